@@ -1,0 +1,23 @@
+"""Errors that users can act on."""
+
+from importlib.util import find_spec
+
+_EXTRA_MODULES = {
+    "train": ("torch", "transformers", "peft", "accelerate", "sklearn", "matplotlib"),
+    "syntax": ("spacy",),
+    "serve": ("fastapi", "uvicorn"),
+    "cluster": ("distributed",),
+}
+
+
+class LiameError(Exception):
+    """A failure with a one-line message that gives its cause and its remedy."""
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    """Refuse `purpose` unless the optional packages of `extra` are installed."""
+    if not all(find_spec(module) for module in _EXTRA_MODULES[extra]):
+        raise LiameError(
+            f"{purpose} needs the '{extra}' extra. "
+            f'In your copy of liame, run: pip install ".[{extra}]"'
+        )

@@ -1,0 +1,1 @@
+"""Model folders, the backbone and the ONNX cache."""

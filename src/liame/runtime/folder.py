@@ -1,0 +1,76 @@
+"""A model folder: `liame.json`, weights in safetensors, and a card."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from liame.errors import LiameError
+from liame.files import atomic_path
+
+FORMAT_VERSION = 1
+DESCRIPTION_FILE = "liame.json"
+CARD_FILE = "README.md"
+SHIPPED_MODELS = Path(__file__).parent.parent / "models"
+
+DEFAULT_BACKBONE = "google-bert/bert-base-multilingual-cased"
+DEFAULT_REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
+
+Task = Literal["scorer", "classifier", "parser"]
+Tags = Literal["none", "rst", "pos"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Description:
+    """The contents of `liame.json`."""
+
+    format_version: int = FORMAT_VERSION
+    task: Task
+    backbone: str = DEFAULT_BACKBONE
+    revision: str | None = DEFAULT_REVISION
+    weights: Literal["lora", "lokr", "full", "heads"]
+    tags: Tags = "none"
+    runtime: Literal["onnx", "torch"]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """What the task needs besides weights, such as thresholds or label names."""
+
+    def save(self, folder: Path) -> None:
+        with atomic_path(folder / DESCRIPTION_FILE) as scratch:
+            scratch.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFolder:
+    path: Path
+    description: Description
+
+    @classmethod
+    def open(cls, path: str | Path, *tasks: Task) -> "ModelFolder":
+        """Open a folder that holds a model for one of `tasks`."""
+        path = Path(path)
+        file = path / DESCRIPTION_FILE
+        if not file.is_file():
+            raise LiameError(
+                f"{path} is not a model folder: it has no {DESCRIPTION_FILE}. "
+                "Name a folder that 'liame train' wrote."
+            )
+        try:
+            stored = json.loads(file.read_bytes())
+            if stored["format_version"] > FORMAT_VERSION:
+                raise LiameError(f"{path} was written by a newer liame. Upgrade liame to use it.")
+            description = Description(**stored)
+        except (ValueError, KeyError, TypeError) as error:
+            raise LiameError(f"{file} is damaged ({error}). Restore it or train again.") from error
+        if description.task not in tasks:
+            raise LiameError(f"{path} holds a {description.task}. Name a {' or a '.join(tasks)}.")
+        return cls(path.resolve(), description)
+
+    def digest(self) -> str:
+        """A hash of the files that can move a result."""
+        digest = hashlib.sha256()
+        for file in sorted([*self.path.glob("*.json"), *self.path.glob("*.safetensors")]):
+            with file.open("rb") as stream:
+                digest.update(hashlib.file_digest(stream, "sha256").digest())
+        return digest.hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Scores, breaks and their calibration."""
