@@ -1,0 +1,1 @@
+"""Shuffles and other edits that make a text incoherent."""

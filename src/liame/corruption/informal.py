@@ -1,0 +1,37 @@
+"""Harmless edits: a text as it is typed in a hurry, no less coherent than before."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from random import Random
+
+_SHORT_FORMS = {
+    "pt": {
+        "você": "vc", "vocês": "vcs", "que": "q", "porque": "pq", "também": "tb", "para": "pra",
+        "está": "tá", "não": "n", "muito": "mto", "quando": "qdo", "hoje": "hj", "mesmo": "msm",
+    },
+    "en": {
+        "you": "u", "your": "ur", "because": "bc", "don't": "dont", "didn't": "didnt",
+        "it's": "its", "I'm": "im", "people": "ppl", "with": "w/", "though": "tho",
+    },
+}  # fmt: skip
+_WORD = re.compile(r"[\w']+")
+
+
+def make_informal(sentences: Sequence[str], lang: str, random: Random) -> list[str]:
+    """Rewrite the sentences in one writer's careless habits."""
+    lower, unaccented, shortened, typos = (random.random() < p for p in (0.7, 0.5, 0.4, 0.5))
+
+    def respell(match: re.Match[str]) -> str:
+        word = match[0]
+        if shortened and word in _SHORT_FORMS[lang] and random.random() < 0.7:
+            return _SHORT_FORMS[lang][word]
+        if typos and len(word) > 4 and random.random() < 0.06:
+            at = random.randrange(1, len(word) - 1)
+            return word[:at] + random.choice(("", word[at + 1] + word[at])) + word[at + 2 :]
+        return word
+
+    edited = [_WORD.sub(respell, sentence) for sentence in sentences]
+    if unaccented:
+        edited = [re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", s)) for s in edited]
+    return [sentence.lower() for sentence in edited] if lower else edited

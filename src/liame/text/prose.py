@@ -1,0 +1,89 @@
+"""From a document to the sentences that models read."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from liame.text import rules
+from liame.text.document import MAX_CHARACTERS, Document, Prose, Sentence
+from liame.text.html import looks_like_html, read_html
+from liame.text.language import identify
+from liame.text.layout import Block, Page, find_blocks
+from liame.text.markdown import read_markdown
+from liame.text.sentences import split_sentences, trim
+from liame.text.tidy import tidy
+
+_LONGEST_COURTESY = 80
+
+
+def read_prose(document: Document, *, min_sentences: int = 2) -> Prose:
+    """Find a document's sentences and language, or the reason that it cannot be scored."""
+    if document.status != "ok":
+        return Prose("", status=document.status, message=document.message)
+    if len(document.text) > MAX_CHARACTERS:
+        size = f"{len(document.text):,} characters; the limit is {MAX_CHARACTERS:,}"
+        return Prose("", status="too_long", message=f"The text has {size}. Split it into parts.")
+    prose = _split(document) if document.sentences is None else _locate(document)
+    if prose.status != "ok":
+        return prose
+    if not prose.sentences:
+        return replace(prose, lang=None, status="empty", message="The text holds no prose.")
+    if len(prose.sentences) < min_sentences or (
+        min_sentences > 1 and sum(s.role != "aside" for s in prose.sentences) < min_sentences
+    ):
+        reason = "Coherence needs two sentences or more, besides greetings and references."
+        return replace(prose, status="too_short", message=reason)
+    if prose.lang not in ("pt", "en"):
+        reason = f"The text seems to be in '{prose.lang}'. If it is in pt or en, set the language."
+        return replace(prose, status="unsupported_language", message=reason)
+    return prose
+
+
+def _split(document: Document) -> Prose:
+    text, markup = document.text, document.markup
+    is_html = markup == "html" or (markup == "auto" and looks_like_html(text))
+    if is_html:
+        page = read_html(text)
+        text = page.text
+    elif markup == "plain":
+        page = Page(text)
+    else:
+        page = read_markdown(text, indented_code=markup == "markdown")
+    blocks = find_blocks(page)
+    lang = document.lang or identify(tidy(page.text))
+    sentences = [
+        sentence
+        for number, block in enumerate(blocks)
+        for sentence in _sentences_of(page.text, block, number, lang)
+    ]
+    return Prose(text, tuple(sentences), lang, extracted=is_html or document.extracted)
+
+
+def _sentences_of(text: str, block: Block, number: int, lang: str) -> Iterator[Sentence]:
+    paragraph = text[block.start : block.end]
+    if block.role in ("heading", "aside"):
+        spans = [trim(paragraph, 0, len(paragraph))]
+    else:
+        spans = split_sentences(paragraph, "pt" if lang == "pt" else "en")
+    for start, end in spans:
+        plain = tidy(paragraph[start:end])
+        courtesy = len(plain) <= _LONGEST_COURTESY and (
+            rules.GREETING.fullmatch(plain) or rules.FAREWELL.fullmatch(plain)
+        )
+        role = "aside" if courtesy else block.role
+        yield Sentence(block.start + start, block.start + end, plain, number, role)
+
+
+def _locate(document: Document) -> Prose:
+    """Find the sentences that the user supplied in the text."""
+    sentences = []
+    position = 0
+    for given in filter(None, map(str.strip, document.sentences or ())):
+        start = document.text.find(given, position)
+        if start < 0:
+            # Offsets cannot count in a text that lacks the sentences, so the record gets its own.
+            joined = " ".join(document.sentences or ())
+            return replace(_locate(replace(document, text=joined)), extracted=True)
+        position = start + len(given)
+        sentences.append(Sentence(start, position, tidy(given)))
+    lang = document.lang or identify(" ".join(sentence.text for sentence in sentences))
+    return Prose(document.text, tuple(sentences), lang, extracted=document.extracted)

@@ -1,0 +1,51 @@
+"""The plain form of a passage, and where each of its characters came from."""
+
+import re
+import unicodedata
+
+HIDDEN = "\0"
+"""Stands in for a character of markup, so that offsets hold."""
+
+_INVISIBLE = (
+    "\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff"
+    "\ufdd0-\ufdef\ufe00-\ufe0f\ufeff\ufffc-\uffff\u20e3\U000e0000-\U0010ffff"
+)
+_EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001ffff"
+# The encoder's vocabulary has none of these typographic marks.
+_PLAIN_MARKS = {
+    **dict.fromkeys("“”„«»″", '"'),
+    **dict.fromkeys("‘’‚´`′", "'"),
+    **dict.fromkeys("‐‑‒–—―−", "-"),
+    "…": "...",
+}
+_IRREGULAR = re.compile(
+    rf"(?P<gap>[\s{_INVISIBLE}{_EMOJI}]{{2,}}|[^\S ]|[{_INVISIBLE}{_EMOJI}])"
+    rf"|(?P<mark>[{''.join(_PLAIN_MARKS)}])"
+    r"|\w[\u0300-\u036f]{1,8}|[\ufb00-\ufb06]"
+)
+_ONLY_INVISIBLE = re.compile(f"[{_INVISIBLE}]+")
+_SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:!?]+(?: |$))")
+
+
+def tidy_with_origins(passage: str) -> tuple[str, list[int]]:
+    """Return the plain form and, for each of its characters, its offset in `passage`."""
+    parts: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for match in _IRREGULAR.finditer(passage):
+        if match["gap"]:
+            plain = "" if _ONLY_INVISIBLE.fullmatch(match[0]) else " "
+        elif match["mark"]:
+            plain = _PLAIN_MARKS[match[0]]
+        else:
+            plain = unicodedata.normalize("NFKC", match[0])
+        parts += passage[done : match.start()], plain
+        origins += range(done, match.start())
+        origins += [match.start()] * len(plain)
+        done = match.end()
+    origins += range(done, len(passage))
+    return "".join(parts) + passage[done:], origins
+
+
+def tidy(passage: str) -> str:
+    return _SPACE_BEFORE_MARK.sub("", tidy_with_origins(passage)[0]).strip()

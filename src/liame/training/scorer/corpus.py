@@ -1,0 +1,92 @@
+"""A recipe's texts as lists of sentences, split by group and cleared of reserved texts."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from liame.evaluation.splits import Split, split_of
+from liame.text.document import Document
+from liame.text.layout import is_finished
+from liame.text.prose import read_prose
+from liame.training.scorer.recipe import Recipe, Source
+
+Row = dict[str, Any]
+
+_MOST_SENTENCES = 100
+_SHORTEST_TELLING_SENTENCE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    source: str
+    group: str
+    lang: str
+    sentences: tuple[str, ...]
+    opens: bool
+    """Whether the first sentence is known to be a text's beginning."""
+
+
+def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Passage]]:
+    """The passages of each source in one split."""
+    rows = {source.name: list(_rows(data, source.name)) for source in recipe.sources}
+    barred: set[str] = set()
+    if split != "test":
+        held = [row for name in recipe.reserved for row in _rows(data, name)]
+        later = ("test", "validation") if split == "train" else ("test",)
+        held += [row for each in rows.values() for row in each if _split(row) in later]
+        barred = {key for row in held for key in _sentence_keys(row["text"])}
+    return {
+        source.name: [
+            passage
+            for row in rows[source.name]
+            if _split(row) == split
+            and _is_wanted(row, source)
+            and barred.isdisjoint(_sentence_keys(row["text"]))
+            and len((passage := _passage(row, source)).sentences) >= 3
+        ]
+        for source in recipe.sources
+    }
+
+
+def _rows(data: Path, name: str) -> Iterator[Row]:
+    with gzip.open(data / f"{name}.jsonl.gz") as lines:
+        yield from map(json.loads, lines)
+
+
+def _split(row: Row) -> Split:
+    given = row.get("split")
+    if given is None:
+        return split_of(row["group"])
+    if given.startswith("test"):
+        return "test"
+    return "validation" if given in ("dev", "val", "validation") else "train"
+
+
+def _is_wanted(row: Row, source: Source) -> bool:
+    kept = all(re.search(pattern, row[name]) for name, pattern in source.keep.items())
+    return kept and not any(re.search(pattern, row[name]) for name, pattern in source.drop.items())
+
+
+def _sentence_keys(text: str) -> Iterator[str]:
+    keys = (re.sub(r"\W+", "", part) for part in re.split(r"[.!?]", text.lower()))
+    return (key for key in keys if len(key) >= _SHORTEST_TELLING_SENTENCE)
+
+
+def _passage(row: Row, source: Source) -> Passage:
+    # Gold sentences part the headlines that run into the body of a treebank's text.
+    text = "\n\n".join(row["sentences"]) if "sentences" in row else row["text"]
+    skipped = re.match(source.skip, text)
+    text = text[skipped.end() if skipped else 0 :]
+    prose = read_prose(Document(text, lang=row["lang"], markup="plain"))
+    sentences = [s.text for s in prose.sentences if s.role == "prose" and is_finished(s.text)]
+    return Passage(
+        source.name,
+        row["group"],
+        row["lang"],
+        tuple(dict.fromkeys(sentences))[:_MOST_SENTENCES],
+        opens=bool(re.search(source.opens, row["id"])),
+    )

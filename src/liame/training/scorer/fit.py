@@ -1,0 +1,89 @@
+"""Fit the pair network's adapter and heads."""
+
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+
+import torch
+from peft.helpers import disable_input_dtype_casting
+from torch import Tensor
+from torch.nn import functional
+
+from liame.runtime.backbone import backbone_file
+from liame.runtime.folder import Description
+from liame.runtime.subwords import Subwords
+from liame.training.hardware import has_bfloat16
+from liame.training.loop import optimise, trained_weights
+from liame.training.scorer.corpus import Passage
+from liame.training.scorer.examples import Example, draw_group
+from liame.training.scorer.network import PairNetwork
+from liame.training.scorer.recipe import Recipe
+
+# The weights of the binary losses on: in order, on topic, first opens, second opens.
+_LABEL_WEIGHTS = (1.0, 0.7, 0.5, 0.25)
+# LoRA's B matrices start at zero, and gain from a higher rate than the rest.
+_B_RATE = 3
+
+
+def fit(
+    recipe: Recipe,
+    passages: dict[str, list[Passage]],
+    description: Description,
+    device: torch.device,
+    checkpoint: Path,
+) -> dict[str, Tensor]:
+    torch.manual_seed(recipe.seed)
+    network = PairNetwork(description).to(device).eval()  # No dropout: no pair is seen twice.
+    subwords = Subwords(backbone_file(description, "tokenizer.json"))
+    bfloat16 = has_bfloat16(device)
+    for parameter in network.parameters():
+        if bfloat16 and not parameter.requires_grad:
+            parameter.data = parameter.data.bfloat16()
+
+    def loss_at(step: int) -> Tensor:
+        random = Random(f"{recipe.seed}:{step}")
+        shares = [source.share for source in recipe.sources]
+        sources = random.choices(recipe.sources, shares, k=recipe.groups_per_step)
+        groups = [draw_group(passages[source.name], random) for source in sources]
+        pairs = [
+            subwords.pair(subwords.encode(example.first), subwords.encode(example.second))
+            for group in groups
+            for example in group
+        ]
+        with (
+            torch.autocast(device.type, torch.bfloat16, enabled=bfloat16),
+            disable_input_dtype_casting(network),
+        ):
+            return _loss(network(pairs), groups)
+
+    trainable = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+    rate = recipe.learning_rate
+    optimiser = torch.optim.AdamW(
+        [
+            {"params": [p for name, p in trainable if "lora_B" not in name], "lr": rate},
+            {"params": [p for name, p in trainable if "lora_B" in name], "lr": _B_RATE * rate},
+        ],
+        betas=(0.9, 0.99),
+        weight_decay=0.0,
+        fused=True,
+    )
+    optimise(network, optimiser, loss_at, steps=recipe.steps, checkpoint=checkpoint)
+    return trained_weights(network)
+
+
+def _loss(logits: Tensor, groups: list[list[Example]]) -> Tensor:
+    """Rank each true pair above its false ones, and keep every logit a probability."""
+    labels = [
+        (e.in_order, e.on_topic, e.first_opens, e.second_opens) for group in groups for e in group
+    ]
+    known = logits.new_tensor([[label is not None for label in row] for row in labels])
+    targets = logits.new_tensor([[bool(label) for label in row] for row in labels])
+    weights = known * logits.new_tensor(_LABEL_WEIGHTS)
+    binary = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
+
+    margins = []
+    for start, group in zip(accumulate(map(len, groups), initial=0), groups, strict=False):
+        for offset, example in enumerate(group[1:], 1):
+            signal = 1 if example.in_order is None else 0
+            margins.append(logits[start, signal] - logits[start + offset, signal])
+    return functional.softplus(-torch.stack(margins)).mean() + binary / len(labels)
