@@ -1,8 +1,10 @@
 """Text coherence for Portuguese and English."""
 
-from liame import _privacy
+from liame import _privacy  # noqa: F401  (must come before any library that it silences)
 from liame._version import __version__
+from liame.errors import LiameError
+from liame.scoring.result import Break, Result, Span
+from liame.scoring.scorer import Scorer, score
+from liame.text.document import Document
 
-_privacy.silence_libraries()
-
-__all__ = ["__version__"]
+__all__ = ["Break", "Document", "LiameError", "Result", "Scorer", "Span", "__version__", "score"]

@@ -2,14 +2,9 @@
 
 import os
 
-_QUIET = (
-    "ORT_DISABLE_TELEMETRY",
-    "HF_HUB_DISABLE_TELEMETRY",
-    "HF_HUB_DISABLE_UPDATE_CHECK",
-    "DISABLE_SAFETENSORS_CONVERSION",
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_UPDATE_CHECK="1",
+    DISABLE_SAFETENSORS_CONVERSION="1",
 )
-
-
-def silence_libraries() -> None:
-    for name in _QUIET:
-        os.environ[name] = "1"

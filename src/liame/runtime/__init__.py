@@ -1,1 +1,34 @@
 """Model folders, the backbone and the ONNX cache."""
+
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from liame.errors import require_extra
+from liame.runtime.folder import ModelFolder
+from liame.runtime.subwords import Pair, Subwords
+
+Stream = Callable[[Iterable[Pair]], Iterator[NDArray[np.float32]]]
+"""Maps sequences to the model's output for each, in order."""
+
+
+class Runtime(Protocol):
+    name: str
+    subwords: Subwords
+
+    def stream(self, *, remember: bool) -> Stream:
+        """With `remember`, the stream may reuse its work on a sequence that it met lately."""
+
+
+def load_runtime(model: ModelFolder, *, threads: int, device: str = "cpu") -> Runtime:
+    """Runtimes load by name, so that the default one never imports torch."""
+    runtime: Runtime
+    if device in ("cpu", "auto") and model.description.runtime == "onnx":
+        runtime = import_module("liame.runtime.onnx").OnnxRuntime(model, threads)
+    else:
+        require_extra("train", f"Running on '{device}'")
+        runtime = import_module("liame.runtime.torch").TorchRuntime(model, device)
+    return runtime

@@ -7,11 +7,17 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
 from liame.errors import LiameError
 from liame.files import atomic_path
 
 FORMAT_VERSION = 1
 DESCRIPTION_FILE = "liame.json"
+WEIGHTS_FILE = "model.safetensors"
 CARD_FILE = "README.md"
 SHIPPED_MODELS = Path(__file__).parent.parent / "models"
 
@@ -66,6 +72,21 @@ class ModelFolder:
         if description.task not in tasks:
             raise LiameError(f"{path} holds a {description.task}. Name a {' or a '.join(tasks)}.")
         return cls(path.resolve(), description)
+
+    @property
+    def weights_file(self) -> Path:
+        return self.path / WEIGHTS_FILE
+
+    def weights(self) -> dict[str, NDArray[np.float32]]:
+        try:
+            return {name: w.astype(np.float32) for name, w in load_file(self.weights_file).items()}
+        except SafetensorError as error:
+            raise LiameError(f"{self.weights_file} is damaged. Restore it or train again.") from error
+
+    def save_weights(self, weights: Mapping[str, NDArray[Any]]) -> None:
+        """Store small trained weights, in float16: half the size, and finer than int8 needs."""
+        with atomic_path(self.weights_file) as scratch:
+            scratch.write_bytes(save({name: w.astype(np.float16) for name, w in weights.items()}))
 
     def digest(self) -> str:
         """A hash of the files that can move a result."""

@@ -1,9 +1,11 @@
 """What scoring a text returns."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from liame.text.document import Status
+
+COHERENT_FROM = 0.5
 
 Verdict = Literal["coherent", "incoherent"]
 BreakKind = Literal["transition", "repetition"]
@@ -25,6 +27,11 @@ class Break:
     kind: BreakKind
     probability: float
     related: int | None
+
+
+class Assessment(NamedTuple):
+    score: float
+    breaks: tuple[Break, ...] | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

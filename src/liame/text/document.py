@@ -1,8 +1,9 @@
 """A text as it arrives (`Document`) and as the models read it (`Prose`)."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 Language = Literal["pt", "en"]
 Markup = Literal["auto", "plain", "markdown", "html"]
@@ -30,6 +31,20 @@ class Document:
     """Whether `text` was taken out of an office file, so that the user has no copy of it."""
     status: Status = "ok"
     message: str | None = None
+
+
+def as_document(text: object, id: str, lang: Language | None, markup: Markup) -> Document:
+    """Wrap what a caller passed as a text. None, or the NaN of a data frame, is an empty one."""
+    if lang not in (None, *get_args(Language)) or markup not in get_args(Markup):
+        raise ValueError(f"lang must be in {get_args(Language)} and markup in {get_args(Markup)}.")
+    if isinstance(text, Document):
+        return text
+    if text is None or (isinstance(text, float) and math.isnan(text)):
+        text = ""
+    if isinstance(text, str):
+        return Document(text, id, lang, markup)
+    reason = f"Expected a text, and found a value of type {type(text).__name__}."
+    return Document("", id, status="invalid", message=reason)
 
 
 @dataclass(frozen=True, slots=True)

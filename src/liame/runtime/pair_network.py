@@ -10,6 +10,7 @@ from torch.nn import functional
 from transformers import BertForNextSentencePrediction
 
 from liame.runtime.folder import Description
+from liame.runtime.pretrained import load_pretrained
 from liame.runtime.subwords import Pair
 
 # oneDNN compiles a kernel for each new shape, so sizes are rounded up to few shapes.
@@ -22,8 +23,8 @@ class PairNetwork(nn.Module):
     def __init__(self, description: Description) -> None:
         super().__init__()
         settings = description.settings
-        pretrained: Any = BertForNextSentencePrediction.from_pretrained(
-            description.backbone, revision=description.revision
+        pretrained = load_pretrained(
+            BertForNextSentencePrediction, description.backbone, description.revision
         )
         self.bert = pretrained.bert.requires_grad_(False)
         self.full_layers: int = settings["full_layers"]

@@ -1,0 +1,28 @@
+"""Run work ahead of its reader, in order and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_order(
+    submit: Callable[[Item], Future[Outcome]], items: Iterable[Item], ahead: int
+) -> Iterator[Outcome]:
+    pending: deque[Future[Outcome]] = deque()
+    for item in items:
+        pending.append(submit(item))
+        while pending and (len(pending) > ahead or pending[0].done()):
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
