@@ -22,7 +22,9 @@ from yasbd import BoundaryDetector
 
 def rows(name):
     with gzip.open(Path(sys.argv[1]) / f"{name}.jsonl.gz") as lines:
-        return [row for row in map(json.loads, lines) if not row.get("split", "").startswith("test")]
+        return [
+            row for row in map(json.loads, lines) if not row.get("split", "").startswith("test")
+        ]
 
 
 def syntok_split(text, _lang):

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -26,3 +26,13 @@ def in_order(
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
+
+
+def threaded_map(
+    function: Callable[[Item], Outcome], items: Iterable[Item], threads: int
+) -> Iterator[Outcome]:
+    pool = ThreadPoolExecutor(threads, "liame")
+    try:
+        yield from in_order(lambda item: pool.submit(function, item), items, ahead=4 * threads)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

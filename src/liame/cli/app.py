@@ -1,13 +1,26 @@
 """Register the subcommands, and turn errors into one line and exit status 2."""
 
 import io
+import logging
+import signal
 import sys
+import traceback
 from typing import Annotated
 
 import typer
 
 from liame import __version__
+from liame.cli.corrupt import corrupt
+from liame.cli.evaluate import evaluate
+from liame.cli.measure import measure
+from liame.cli.mix import mix
+from liame.cli.options import flattened
+from liame.cli.parse import parse
+from liame.cli.score import score
+from liame.cli.serve import serve
+from liame.cli.train import train
 from liame.errors import LiameError
+from liame.reports.records import printable
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -15,6 +28,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+for command in (score, serve, corrupt, evaluate, measure, parse, mix, train):
+    app.command()(flattened(command))
 
 
 def _show_version(asked: bool) -> None:
@@ -32,12 +47,27 @@ def _root(
     """Tell whether a text in Portuguese or English holds together, and where it breaks."""
 
 
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(" ".join(record.getMessage().splitlines())), file=sys.stderr)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    log = logging.getLogger("liame")
+    log.addHandler(_Messages())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    # Ending by an exception lets a half-written output be removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
         app(prog_name="liame")
     except (LiameError, OSError) as error:
-        print(f"liame: {error}", file=sys.stderr)
+        log.error("liame: %s", error)
+        sys.exit(2)
+    except Exception:
+        # Python's own status for a crash is 1, which here means a low score.
+        traceback.print_exc()
         sys.exit(2)

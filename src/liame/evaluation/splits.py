@@ -1,9 +1,10 @@
 """Splits that keep each group on one side."""
 
 import hashlib
-from typing import Literal
+from collections.abc import Sequence
+from random import Random
 
-Split = Literal["train", "validation", "test"]
+from liame.readers.labels import Split
 
 
 def split_of(group: str, *, held_out: float = 0.08) -> Split:
@@ -12,3 +13,14 @@ def split_of(group: str, *, held_out: float = 0.08) -> Split:
     if position < held_out:
         return "test"
     return "validation" if position < 2 * held_out else "train"
+
+
+def deal(groups: Sequence[str], count: int, seed: int) -> list[list[int]]:
+    """Deal whole groups at random into `count` parts of like size. Returns the items' indices."""
+    members: dict[str, list[int]] = {}
+    for index, group in enumerate(groups):
+        members.setdefault(group, []).append(index)
+    parts: list[list[int]] = [[] for _ in range(count)]
+    for group in Random(seed).sample(sorted(members), len(members)):
+        min(parts, key=len).extend(members[group])
+    return [sorted(part) for part in parts]

@@ -1,1 +1,1 @@
-"""Results as people and spreadsheets read them."""
+"""Results as people and programs read them: terminal, tables and HTML."""

@@ -25,10 +25,12 @@ class Runtime(Protocol):
 
 def load_runtime(model: ModelFolder, *, threads: int, device: str = "cpu") -> Runtime:
     """Runtimes load by name, so that the default one never imports torch."""
-    runtime: Runtime
-    if device in ("cpu", "auto") and model.description.runtime == "onnx":
-        runtime = import_module("liame.runtime.onnx").OnnxRuntime(model, threads)
-    else:
+    is_onnx = device in ("cpu", "auto")
+    if not is_onnx:
         require_extra("train", f"Running on '{device}'")
-        runtime = import_module("liame.runtime.torch").TorchRuntime(model, device)
+    runtime: Runtime = (
+        import_module("liame.runtime.onnx").OnnxRuntime(model, threads)
+        if is_onnx
+        else import_module("liame.runtime.torch").TorchRuntime(model, device)
+    )
     return runtime

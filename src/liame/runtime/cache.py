@@ -1,4 +1,4 @@
-"""The cache of built models. It holds weights alone: no text and no score is ever kept."""
+"""The cache of built models. No text and no score is ever kept in it."""
 
 import hashlib
 import json
@@ -18,10 +18,13 @@ log = logging.getLogger(__name__)
 _CHECKSUMS = "checksums.json"
 
 
+def cache_root() -> Path:
+    return Path(os.environ.get("LIAME_CACHE") or user_cache_path("liame", appauthor=False))
+
+
 def built_folder(model: ModelFolder) -> Path:
     """The model's folder in the cache, built now if this is its first use."""
-    root = Path(os.environ.get("LIAME_CACHE") or user_cache_path("liame", appauthor=False))
-    folder = root / _key(model)
+    folder = cache_root() / _key(model)
     if not folder.exists():
         _build_once(model, folder)
     try:

@@ -1,7 +1,6 @@
 """A model folder: `liame.json`, weights in safetensors, and a card."""
 
 import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from liame.errors import LiameError
-from liame.files import atomic_path
+from liame.files import atomic_path, read_description, write_json
 
 FORMAT_VERSION = 1
 DESCRIPTION_FILE = "liame.json"
@@ -43,8 +42,7 @@ class Description:
     """What the task needs besides weights, such as thresholds or label names."""
 
     def save(self, folder: Path) -> None:
-        with atomic_path(folder / DESCRIPTION_FILE) as scratch:
-            scratch.write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
+        write_json(folder / DESCRIPTION_FILE, asdict(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +61,8 @@ class ModelFolder:
                 "Name a folder that 'liame train' wrote."
             )
         try:
-            stored = json.loads(file.read_bytes())
-            if stored["format_version"] > FORMAT_VERSION:
-                raise LiameError(f"{path} was written by a newer liame. Upgrade liame to use it.")
-            description = Description(**stored)
-        except (ValueError, KeyError, TypeError) as error:
+            description = Description(**read_description(file, FORMAT_VERSION))
+        except TypeError as error:
             raise LiameError(f"{file} is damaged ({error}). Restore it or train again.") from error
         if description.task not in tasks:
             raise LiameError(f"{path} holds a {description.task}. Name a {' or a '.join(tasks)}.")
@@ -81,7 +76,9 @@ class ModelFolder:
         try:
             return {name: w.astype(np.float32) for name, w in load_file(self.weights_file).items()}
         except SafetensorError as error:
-            raise LiameError(f"{self.weights_file} is damaged. Restore it or train again.") from error
+            raise LiameError(
+                f"{self.weights_file} is damaged. Restore it or train again."
+            ) from error
 
     def save_weights(self, weights: Mapping[str, NDArray[Any]]) -> None:
         """Store small trained weights, in float16: half the size, and finer than int8 needs."""
@@ -91,7 +88,9 @@ class ModelFolder:
     def digest(self) -> str:
         """A hash of the files that can move a result."""
         digest = hashlib.sha256()
-        for file in sorted([*self.path.glob("*.json"), *self.path.glob("*.safetensors")]):
+        for name in (DESCRIPTION_FILE, WEIGHTS_FILE, "config.json", "tokenizer.json"):
+            if not (file := self.path / name).exists():
+                continue
             with file.open("rb") as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
         return digest.hexdigest()[:12]

@@ -73,15 +73,16 @@ class _Graph:
     def positions(self, hidden: str, start: int, end: int) -> str:
         return self.node("Slice", hidden, self.indices(start), self.indices(end), self.indices(1))
 
-    def dense(self, hidden: str, *names: str) -> str:
-        """Several layers that read one input run as one product."""
-        matrix, scales = quantise_rows(np.vstack([self.weights(f"{n}.weight") for n in names]))
-        bias = self.constant(np.hstack([self.weights(f"{n}.bias") for n in names]))
+    def dense(self, hidden: str, name: str) -> str:
+        matrix, scales = quantise_rows(self.weights(f"{name}.weight"))
+        bias = self.constant(self.weights(f"{name}.bias"))
         operands = self.constant(matrix.T), self.constant(scales), "", bias
         return self.node("DynamicQuantizeMatMul", hidden, *operands)
 
     def exact_dense(self, hidden: str, name: str, rows: int | None = None) -> str:
-        product = self.node("MatMul", hidden, self.constant(self.weights(f"{name}.weight")[:rows].T))
+        product = self.node(
+            "MatMul", hidden, self.constant(self.weights(f"{name}.weight")[:rows].T)
+        )
         return self.node("Add", product, self.constant(self.weights(f"{name}.bias")[:rows]))
 
     def add_and_norm(self, hidden: str, residual: str, name: str) -> str:

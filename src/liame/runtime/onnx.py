@@ -1,6 +1,5 @@
 """Run a built model with ONNX Runtime: one stream of sequences on each core."""
 
-from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 
@@ -9,8 +8,8 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from liame.concurrency import in_order
-from liame.runtime.cache import built_folder
 from liame.runtime import Stream
+from liame.runtime.cache import built_folder
 from liame.runtime.folder import ModelFolder
 from liame.runtime.subwords import Pair, Subwords
 

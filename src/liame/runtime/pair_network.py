@@ -61,11 +61,13 @@ class PairNetwork(nn.Module):
         hidden = self.bert.embeddings(*inputs.T[:, None])[0]
 
         def apart(packed: Tensor) -> tuple[Tensor, ...]:
-            return packed.float().split([*sizes, spare])[:-1]
+            return tuple(packed.float().split([*sizes, spare])[:-1])
 
         for layer in self.bert.encoder.layer[: self.full_layers]:
             attention = layer.attention.self
-            projected = (apart(f(hidden)) for f in (attention.query, attention.key, attention.value))
+            projected = (
+                apart(f(hidden)) for f in (attention.query, attention.key, attention.value)
+            )
             attended = functional.pad(self._attend(*projected), (0, 0, 0, spare))
             hidden = _finish(layer, attended.to(hidden.dtype), hidden)
 
@@ -77,7 +79,9 @@ class PairNetwork(nn.Module):
             attention = layer.attention.self
             context = hidden.index_copy(0, starts, summary)
             query = attention.query(summary).float().split(1)
-            attended = self._attend(query, apart(attention.key(context)), apart(attention.value(context)))
+            attended = self._attend(
+                query, apart(attention.key(context)), apart(attention.value(context))
+            )
             summary = _finish(layer, attended.to(hidden.dtype), summary)
 
         link = torch.cat([self.bert.pooler(summary[:, None]), summary], 1).float()

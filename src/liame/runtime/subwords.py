@@ -21,8 +21,7 @@ class Subwords:
         self.tokenizer = Tokenizer.from_file(str(tokenizer_file))
         # A typed "[SEP]" is text, not a control token.
         self.tokenizer.encode_special_tokens = True
-        self.start: int = self.tokenizer.token_to_id("[CLS]")
-        self.separator: int = self.tokenizer.token_to_id("[SEP]")
+        self.start, self.separator = self.tokenizer.encode("").ids
 
     def encode(self, text: str) -> Ids:
         return tuple(self.tokenizer.encode(text, add_special_tokens=False).ids)

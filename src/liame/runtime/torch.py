@@ -1,14 +1,14 @@
 """Run the scorer with torch, in float32: for a GPU, and as the reference for the int8 graph."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from liame.runtime.backbone import backbone_file
 from liame.runtime import Stream
+from liame.runtime.backbone import backbone_file
 from liame.runtime.folder import ModelFolder
 from liame.runtime.hardware import choose_device
 from liame.runtime.pair_network import PairNetwork

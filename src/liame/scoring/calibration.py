@@ -46,7 +46,8 @@ class Calibration:
 def text_features(signals: Signals) -> Floats:
     links = signals.order, -_surprise(signals.order), -_surprise(signals.topic)
     opening = signals.opening, -_surprise(np.float64(signals.opening))
-    return np.array([*(values.sum() for values in links), *opening]) / (len(signals.order) + 1)
+    totals: Floats = np.array([*(values.sum() for values in links), *opening])
+    return totals / (len(signals.order) + 1)
 
 
 def break_features(signals: Signals) -> Floats:
@@ -57,7 +58,7 @@ def break_features(signals: Signals) -> Floats:
         before, after = np.pad(here, 1)[:-2], np.pad(here, 1)[2:]
         at_the_end = np.arange(len(here)) == len(here) - 1
         columns += [here, np.minimum(here, before), np.minimum(here, after), here * at_the_end]
-    return np.sqrt(np.stack(columns, axis=1))
+    return np.stack([np.sqrt(column) for column in columns], axis=1)
 
 
 def sigmoid(logits: Floats) -> Floats:

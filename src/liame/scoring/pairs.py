@@ -70,5 +70,7 @@ class PairJudge:
                 )
         for index, (earlier, overlap) in reading.repeats.items():
             sentence = sentences[index]
-            found[index] = Break(index, sentence.start, sentence.end, "repetition", overlap, earlier)
+            found[index] = Break(
+                index, sentence.start, sentence.end, "repetition", overlap, earlier
+            )
         return [found[index] for index in sorted(found)]

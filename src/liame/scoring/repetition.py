@@ -33,7 +33,9 @@ def find_repeats(sentences: Sequence[Sentence]) -> dict[int, Repeat]:
         if words in last_seen and (telling or index - last_seen[words] <= reach):
             repeats[index] = Repeat(last_seen[words], 1.0)
         elif telling and recent:
-            overlap, earlier = max((len(vocabulary & v) / len(vocabulary | v), i) for i, v in recent)
+            overlap, earlier = max(
+                (len(vocabulary & v) / len(vocabulary | v), i) for i, v in recent
+            )
             if overlap >= _LEAST_OVERLAP:
                 repeats[index] = Repeat(earlier, overlap)
         last_seen[words] = index

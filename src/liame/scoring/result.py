@@ -3,18 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
-from liame.text.document import Status
+from liame.text.document import Span, Status
 
 COHERENT_FROM = 0.5
 
 Verdict = Literal["coherent", "incoherent"]
 BreakKind = Literal["transition", "repetition"]
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    start: int
-    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +26,7 @@ class Break:
 class Assessment(NamedTuple):
     score: float
     breaks: tuple[Break, ...] | None
+    classes: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,14 +43,13 @@ class Result:
     message: str | None = None
     text: str | None = None
     """The extracted plain text that the offsets count in, for HTML and office files."""
+    classes: tuple[float, ...] | None = None
+    """From a classifier of more than two classes, the probability of each, lowest first."""
 
     def to_record(self) -> dict[str, Any]:
         """The JSON Lines record."""
-        record = asdict(self)
-        for name in ("sentences", "breaks"):
-            if record[name] is not None:
-                record[name] = list(record[name])
-        for name in ("message", "text"):
-            if record[name] is None:
-                del record[name]
-        return record
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in asdict(self).items()
+            if value is not None or name not in ("message", "text", "classes")
+        }

@@ -1,7 +1,6 @@
 """The public scorer: documents in, results out, for any kind of model."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from importlib import import_module
@@ -11,12 +10,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from liame._version import __version__
-from liame.concurrency import available_cores, in_order
+from liame.concurrency import available_cores, threaded_map
 from liame.errors import require_extra
 from liame.runtime.folder import SHIPPED_MODELS, ModelFolder
 from liame.scoring.pairs import PairJudge
-from liame.scoring.result import COHERENT_FROM, Assessment, Result, Span, Verdict
-from liame.text.document import Document, Language, Markup, Prose, as_document
+from liame.scoring.result import COHERENT_FROM, Assessment, Result, Verdict
+from liame.text.document import Document, Language, Markup, Prose, Span, as_document
 from liame.text.prose import read_prose
 
 
@@ -68,13 +67,8 @@ class Scorer:
         if isinstance(texts, str):
             raise TypeError("score_many takes many texts. For one, call score.")
         documents = (as_document(text, str(n), lang, markup) for n, text in enumerate(texts, 1))
-        at_once = self._judge.texts_at_once
-        pool = ThreadPoolExecutor(at_once, "liame-text")
-        try:
-            submit = partial(pool.submit, self._score, self._judge.begin())
-            yield from in_order(submit, documents, ahead=4 * at_once)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        work = partial(self._score, self._judge.begin())
+        return threaded_map(work, documents, self._judge.texts_at_once)
 
     def with_results(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Result]]:
         """Like `score_many`, with each document beside its result."""
@@ -94,9 +88,9 @@ class Scorer:
         )
         if prose.status != "ok":
             return result
-        score, breaks = assess(prose)
+        score, breaks, classes = assess(prose)
         verdict: Verdict = "coherent" if score >= COHERENT_FROM else "incoherent"
-        return replace(result, score=score, verdict=verdict, breaks=breaks)
+        return replace(result, score=score, verdict=verdict, breaks=breaks, classes=classes)
 
 
 def _reading_options(document: Document) -> str:
@@ -109,7 +103,9 @@ def _reading_options(document: Document) -> str:
 
 
 @cache
-def shared_scorer(model: Path | None = None, threads: int | None = None, device: str = "cpu") -> Scorer:
+def shared_scorer(
+    model: Path | None = None, threads: int | None = None, device: str = "cpu"
+) -> Scorer:
     """One scorer a process, however many tasks unpickle it."""
     return Scorer(model, threads=threads, device=device)
 

@@ -48,6 +48,12 @@ def as_document(text: object, id: str, lang: Language | None, markup: Markup) ->
 
 
 @dataclass(frozen=True, slots=True)
+class Span:
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
 class Sentence:
     start: int
     end: int
@@ -67,5 +73,7 @@ class Prose:
     lang: str | None = None
     extracted: bool = False
     """Whether `text` is plain text taken out of HTML or an office file."""
+    visible: str = ""
+    """`text` with its markup hidden, at the same offsets."""
     status: Status = "ok"
     message: str | None = None

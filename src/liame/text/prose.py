@@ -1,5 +1,6 @@
 """From a document to the sentences that models read."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,9 +11,10 @@ from liame.text.language import identify
 from liame.text.layout import Block, Page, find_blocks
 from liame.text.markdown import read_markdown
 from liame.text.sentences import split_sentences, trim
-from liame.text.tidy import tidy
+from liame.text.tidy import HIDDEN, tidy
 
 _LONGEST_COURTESY = 80
+_UNSEEN = re.compile(f"[{HIDDEN}\ufeff\ud800-\udfff]")
 
 
 def read_prose(document: Document, *, min_sentences: int = 2) -> Prose:
@@ -20,8 +22,10 @@ def read_prose(document: Document, *, min_sentences: int = 2) -> Prose:
     if document.status != "ok":
         return Prose("", status=document.status, message=document.message)
     if len(document.text) > MAX_CHARACTERS:
-        size = f"{len(document.text):,} characters; the limit is {MAX_CHARACTERS:,}"
-        return Prose("", status="too_long", message=f"The text has {size}. Split it into parts.")
+        reason = (
+            f"The text is over the limit of {MAX_CHARACTERS:,} characters. Split it into parts."
+        )
+        return Prose("", status="too_long", message=reason)
     prose = _split(document) if document.sentences is None else _locate(document)
     if prose.status != "ok":
         return prose
@@ -36,6 +40,12 @@ def read_prose(document: Document, *, min_sentences: int = 2) -> Prose:
         reason = f"The text seems to be in '{prose.lang}'. If it is in pt or en, set the language."
         return replace(prose, status="unsupported_language", message=reason)
     return prose
+
+
+def typed_sentences(prose: Prose) -> list[str]:
+    """The sentences in the writer's own characters, without markup and with single spaces."""
+    visible = (prose.visible[each.start : each.end] for each in prose.sentences)
+    return [" ".join(_UNSEEN.sub("", sentence).split()) for sentence in visible]
 
 
 def _split(document: Document) -> Prose:
@@ -55,7 +65,7 @@ def _split(document: Document) -> Prose:
         for number, block in enumerate(blocks)
         for sentence in _sentences_of(page.text, block, number, lang)
     ]
-    return Prose(text, tuple(sentences), lang, extracted=is_html or document.extracted)
+    return Prose(text, tuple(sentences), lang, is_html or document.extracted, page.text)
 
 
 def _sentences_of(text: str, block: Block, number: int, lang: str) -> Iterator[Sentence]:
@@ -86,4 +96,4 @@ def _locate(document: Document) -> Prose:
         position = start + len(given)
         sentences.append(Sentence(start, position, tidy(given)))
     lang = document.lang or identify(" ".join(sentence.text for sentence in sentences))
-    return Prose(document.text, tuple(sentences), lang, extracted=document.extracted)
+    return Prose(document.text, tuple(sentences), lang, document.extracted, document.text)

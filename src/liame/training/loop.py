@@ -13,7 +13,6 @@ from liame.files import atomic_path
 log = logging.getLogger(__name__)
 
 _WARM_UP = 0.02
-_CHECKPOINT_EVERY = 50
 
 
 def trained_weights(network: nn.Module) -> dict[str, Tensor]:
@@ -27,6 +26,7 @@ def optimise(
     *,
     steps: int,
     checkpoint: Path,
+    every: int = 50,
 ) -> None:
     """Minimise `loss_at(step)` at a linearly falling rate, from `checkpoint` if it exists."""
     peak_rates = [group["lr"] for group in optimiser.param_groups]
@@ -49,7 +49,7 @@ def optimise(
         optimiser.step()
         optimiser.zero_grad()
         losses.append(loss.item())
-        if step % _CHECKPOINT_EVERY == 0 or step == steps:
+        if step % every == 0 or step == steps:
             state = {"weights": trained_weights(network), "optimiser": optimiser.state_dict()}
             with atomic_path(checkpoint) as scratch:
                 torch.save({**state, "step": step}, scratch)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from liame.evaluation.splits import Split, split_of
+from liame.evaluation.splits import split_of
+from liame.readers.labels import Split
 from liame.text.document import Document
 from liame.text.layout import is_finished
 from liame.text.prose import read_prose

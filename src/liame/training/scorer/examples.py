@@ -48,7 +48,9 @@ def _group_from(passage: Passage, passages: list[Passage], random: Random) -> li
         return Example(sentences[a], sentences[b], in_order, near or None, opens(a), opens(b))
 
     # Most texts that people score are short, so beginnings are drawn more than their share.
-    a = random.choices((0, random.randrange(min(_EARLY, last)), random.randrange(last)), (2, 4, 4))[0]
+    a = random.choices((0, random.randrange(min(_EARLY, last)), random.randrange(last)), (2, 4, 4))[
+        0
+    ]
     # A summary leaves sentences out and still holds together.
     b = min(last, a + random.choices((1, 2, 3), (86, 10, 4))[0])
     group = [pair(a, b, in_order=True)]

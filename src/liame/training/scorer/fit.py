@@ -11,12 +11,12 @@ from torch.nn import functional
 
 from liame.runtime.backbone import backbone_file
 from liame.runtime.folder import Description
-from liame.runtime.subwords import Subwords
 from liame.runtime.hardware import has_bfloat16
+from liame.runtime.pair_network import PairNetwork
+from liame.runtime.subwords import Subwords
 from liame.training.loop import optimise, trained_weights
 from liame.training.scorer.corpus import Passage
 from liame.training.scorer.examples import Example, draw_group
-from liame.runtime.pair_network import PairNetwork
 from liame.training.scorer.recipe import Recipe
 
 # The weights of the binary losses on: in order, on topic, first opens, second opens.

@@ -1,0 +1,125 @@
+"""The kinds of corruption. Each yields variants of a list of sentences, with what it changed."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from random import Random
+from typing import Any, Literal
+
+from liame.corruption.orderings import Order, distinct_shuffles
+
+Kind = Literal["shuffle", "block", "clause", "swap", "intruder", "repetition"]
+
+_CLAUSE_END = re.compile(r"(?<=\D[,;:]) +|(?<=\d[,;:]) +(?=\D)")
+_CLOSING = re.compile(r"[\s,;:.!?…]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    sentences: tuple[str, ...]
+    edits: dict[int, dict[str, Any]]
+    """For each changed position in `sentences`, where its content came from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    sentences: Sequence[str]
+    random: Random
+    block_size: int = 2
+    strangers: Sequence[tuple[str, Sequence[str]]] = field(default_factory=tuple)
+    """The id and the sentences of other texts, for intruders."""
+
+
+def corrupt(kind: Kind, material: Material, count: int) -> list[Variant]:
+    """Up to `count` variants. None reads as the original does, or as another does."""
+    seen = {tuple(material.sentences)}
+
+    def is_new(variant: Variant) -> bool:
+        new = variant.sentences not in seen
+        seen.add(variant.sentences)
+        return new
+
+    return list(islice(filter(is_new, _EDITS[kind](material, count)), count))
+
+
+def _reordered(sentences: Sequence[str], order: Order) -> Variant:
+    moved = {at: {"source": source} for at, source in enumerate(order) if at != source}
+    return Variant(tuple(sentences[source] for source in order), moved)
+
+
+def _shuffles(material: Material, count: int) -> Iterator[Variant]:
+    for order in distinct_shuffles(material.sentences, count, material.random):
+        yield _reordered(material.sentences, order)
+
+
+def _block_shuffles(material: Material, count: int) -> Iterator[Variant]:
+    sentences, size = material.sentences, material.block_size
+    blocks = [range(len(sentences))[at : at + size] for at in range(0, len(sentences), size)]
+    readings = [tuple(sentences[index] for index in block) for block in blocks]
+    for order in distinct_shuffles(readings, count, material.random):
+        yield _reordered(sentences, tuple(index for block in order for index in blocks[block]))
+
+
+def _clause_shuffles(material: Material, count: int) -> Iterator[Variant]:
+    """Clauses, cut at punctuation, change places across the text. The marks stay where they are."""
+    slots = [
+        (index, _CLOSING.sub("", piece), piece)
+        for index, sentence in enumerate(material.sentences)
+        for piece in _CLAUSE_END.split(sentence)
+    ]
+    # Only a capital that the sentence's start explains is moved, as far as the text shows.
+    names = {word for sentence in material.sentences for word in re.findall(r" (\w+)", sentence)}
+    clauses = [
+        clause if clause.partition(" ")[0] in names else clause[:1].lower() + clause[1:]
+        for _, clause, _ in slots
+    ]
+    for order in distinct_shuffles(clauses, count, material.random):
+        parts: list[list[str]] = [[] for _ in material.sentences]
+        sources: list[list[int]] = [[] for _ in material.sentences]
+        for (index, own, piece), source in zip(slots, order, strict=True):
+            clause = clauses[source]
+            if not parts[index] and own[:1].isupper():
+                clause = clause[:1].upper() + clause[1:]
+            parts[index].append(clause + piece[len(own) :])
+            sources[index].append(slots[source][0])
+        sentences = tuple(map(" ".join, parts))
+        changed = [at for at, each in enumerate(sentences) if each != material.sentences[at]]
+        yield Variant(sentences, {at: {"sources": sources[at]} for at in changed})
+
+
+def _swaps(material: Material, count: int) -> Iterator[Variant]:
+    size = len(material.sentences)
+    for at in material.random.sample(range(size - 1), size - 1):
+        yield _reordered(material.sentences, (*range(at), at + 1, at, *range(at + 2, size)))
+
+
+def _intruders(material: Material, count: int) -> Iterator[Variant]:
+    random, own = material.random, set(material.sentences)
+    for _ in range(20 * count if material.strangers else 0):
+        id, sentences = random.choice(material.strangers)
+        if (stranger := random.choice(sentences)) not in own:
+            at = random.randint(1, len(material.sentences))
+            yield _inserted(material.sentences, at, stranger, {"source_id": id})
+
+
+def _repetitions(material: Material, count: int) -> Iterator[Variant]:
+    size = len(material.sentences)
+    for _ in range(20 * count):
+        source = material.random.randrange(size)
+        at = material.random.randint(source + 1, size)
+        yield _inserted(material.sentences, at, material.sentences[source], {"source": source})
+
+
+def _inserted(sentences: Sequence[str], at: int, sentence: str, origin: dict[str, Any]) -> Variant:
+    return Variant((*sentences[:at], sentence, *sentences[at:]), {at: origin})
+
+
+_EDITS: dict[Kind, Callable[[Material, int], Iterator[Variant]]] = {
+    "shuffle": _shuffles,
+    "block": _block_shuffles,
+    "clause": _clause_shuffles,
+    "swap": _swaps,
+    "intruder": _intruders,
+    "repetition": _repetitions,
+}

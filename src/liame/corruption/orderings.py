@@ -1,0 +1,30 @@
+"""Distinct random orderings of a sequence."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from random import Random
+
+Order = tuple[int, ...]
+
+
+def distinct_shuffles(items: Sequence[Hashable], count: int, random: Random) -> list[Order]:
+    """Up to `count` orders that read differently from each other and from the original."""
+    wanted = _arrangements(items, at_most=count + 1)
+    order = list(range(len(items)))
+    found = {tuple(items): tuple(order)}
+    while len(found) < wanted:
+        random.shuffle(order)
+        found.setdefault(tuple(items[index] for index in order), tuple(order))
+    return list(found.values())[1:]
+
+
+def _arrangements(items: Sequence[Hashable], at_most: int) -> int:
+    """The multinomial coefficient, built up item by item so that it stops early."""
+    total = 1
+    seen: Counter[Hashable] = Counter()
+    for size, item in enumerate(items, 1):
+        seen[item] += 1
+        total = total * size // seen[item]
+        if total >= at_most:
+            return at_most
+    return total

@@ -1,0 +1,1 @@
+"""RST trees, their formats and parser, POS tags, and texts with tags mixed in."""

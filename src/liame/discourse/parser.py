@@ -1,0 +1,77 @@
+"""The RST parser: a text in, its EDUs and their tree out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from liame.concurrency import available_cores, threaded_map
+from liame.discourse.decoding import build_tree, segment
+from liame.discourse.heads import Heads
+from liame.discourse.parse import Parse
+from liame.discourse.words import WITHIN_SENTENCE, Indices, Words
+from liame.runtime import load_runtime
+from liame.runtime.folder import SHIPPED_MODELS, ModelFolder
+from liame.text.document import Document, Language, Markup, Prose, Span, as_document
+from liame.text.prose import read_prose
+from liame.text.sentences import trim
+from liame.text.tidy import HIDDEN
+
+
+class Parser:
+    """Parses with the shipped model, or with a folder that `liame train --task parser` wrote."""
+
+    def __init__(self, model: str | Path | None = None, *, threads: int | None = None) -> None:
+        folder = ModelFolder.open(model or SHIPPED_MODELS / "parser", "parser")
+        self.digest = folder.digest()
+        self._threads = threads or available_cores()
+        self._runtime = load_runtime(folder, threads=self._threads)
+        self._heads = Heads(folder.weights())
+
+    def parse(
+        self, text: str | Document, *, lang: Language | None = None, markup: Markup = "auto"
+    ) -> Parse:
+        """A document's `sentences`, if it has them, are taken as its EDUs."""
+        document = as_document(text, "1", lang, markup)
+        prose, edus = read_for_parsing(document)
+        parse = Parse(id=document.id, lang=prose.lang, text=prose.text)
+        if prose.status != "ok":
+            return replace(parse, status=prose.status, message=prose.message)
+        words = Words.of(prose, self._runtime.subwords)
+        hidden = np.vstack([self._heads.words(each) for each in words.vectors(self._runtime)])
+        firsts = words.first_words(edus) if edus else segment(self._heads, hidden, words)
+        tree = build_tree(self._heads, hidden, words, firsts)
+        return replace(parse, edus=edus or _spans(prose, words, firsts), tree=tree)
+
+    def parse_many(self, texts: Iterable[str | Document]) -> Iterator[Parse]:
+        """Yield one parse for each text, in order."""
+        documents = (as_document(text, str(n), None, "auto") for n, text in enumerate(texts, 1))
+        return threaded_map(self.parse, documents, self._threads + 1)
+
+
+def read_for_parsing(document: Document) -> tuple[Prose, tuple[Span, ...]]:
+    """The document's own sentences and paragraphs, and the offsets of any EDUs given with it."""
+    prose = read_prose(document, min_sentences=1)
+    if document.sentences is None or prose.status != "ok":
+        return prose, ()
+    edus = tuple(Span(each.start, each.end) for each in prose.sentences)
+    plain = replace(document, text=prose.text, sentences=None, markup="plain")
+    return read_prose(plain, min_sentences=1), edus
+
+
+def _spans(prose: Prose, words: Words, firsts: Indices) -> tuple[Span, ...]:
+    """EDUs cover all that is visible: a bullet or a bare number goes with the EDU after it."""
+    visible = prose.visible
+    ends = np.array([sentence.end for sentence in prose.sentences])
+    cuts = [int(visible.startswith("\ufeff"))]
+    for word in firsts[1:]:
+        cut = int(words.starts[word])
+        if words.opens[word] != WITHIN_SENTENCE:
+            cut = int(ends[np.searchsorted(ends, cut, "right") - 1])
+        else:
+            while visible[cut - 1] == HIDDEN:
+                cut -= 1
+        cuts.append(cut)
+    return tuple(Span(*trim(visible, a, b)) for a, b in pairwise([*cuts, len(visible)]))

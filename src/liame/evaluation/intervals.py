@@ -1,0 +1,49 @@
+"""Confidence intervals that resample groups, since the texts of one group are not independent."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from liame.reports.findings import Estimate
+
+INTERVAL_NOTE = "In brackets, 95% confidence intervals from 1,000 resamples of the groups."
+
+_RESAMPLES = 1000
+
+
+def from_totals(
+    statistic: Callable[[NDArray[np.float64]], float],
+    counts: ArrayLike,
+    groups: Sequence[Hashable],
+    *,
+    percent: bool = True,
+) -> Estimate | None:
+    """A statistic of the column sums of `counts`, which has a row for each item."""
+    if not groups:
+        return None
+    numbers = {group: number for number, group in enumerate(dict.fromkeys(groups))}
+    rows = np.asarray(counts, float)
+    totals = np.zeros((len(numbers), rows.shape[1]))
+    np.add.at(totals, [numbers[group] for group in groups], rows)
+    random = np.random.default_rng(0)
+    draws = (random.integers(len(totals), size=len(totals)) for _ in range(_RESAMPLES))
+    with np.errstate(invalid="ignore", divide="ignore"):
+        value = statistic(totals.sum(axis=0))
+        if np.isnan(value):
+            return None
+        low, high = np.nanquantile(
+            [statistic(totals[d].sum(axis=0)) for d in draws], [0.025, 0.975]
+        )
+    return Estimate(float(value), float(low), float(high), percent)
+
+
+def mean(values: ArrayLike, groups: Sequence[Hashable], *, percent: bool = True) -> Estimate | None:
+    return ratio(values, np.ones(len(groups)), groups, percent=percent)
+
+
+def ratio(
+    parts: ArrayLike, wholes: ArrayLike, groups: Sequence[Hashable], *, percent: bool = True
+) -> Estimate | None:
+    counts = np.column_stack([parts, wholes])
+    return from_totals(lambda total: total[0] / total[1], counts, groups, percent=percent)

@@ -1,0 +1,1 @@
+"""The training-free measures of Braz Junior and Fileto (2021)."""

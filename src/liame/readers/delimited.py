@@ -1,0 +1,59 @@
+"""CSV and TSV."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from liame.readers.grid import ROWS_FOR_HEADER, Cells, header_fit, named_rows
+from liame.readers.options import ReadOptions
+from liame.readers.rows import BadRow, Row
+from liame.readers.source import Source, refuse_binary
+
+csv.field_size_limit(2**26)
+
+
+def read_delimited(source: Source, options: ReadOptions) -> Iterator[Row]:
+    with source.open_text() as lines:
+        head = list(islice(lines, ROWS_FOR_HEADER))
+        refuse_binary("".join(head[:1]))
+
+        def fit(delimiter: str) -> tuple[bool, int]:
+            rows = (row for row in _split(head, delimiter) if not isinstance(row, BadRow))
+            return max((header_fit(row, options) for row in rows), default=(False, 0))
+
+        delimiter = max("\t,;|" if source.suffix == ".tsv" else ",;\t|", key=fit)
+        if fit(delimiter) == (True, 1):
+            # In a table of one column, commas are the text's own.
+            delimiter = "\x1f"
+        yield from named_rows(_split(chain(head, lines), delimiter), options)
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Cells | BadRow]:
+    """After a stray quote, reading starts again at the next line, so that no row is swallowed."""
+    unread: deque[str] = deque()
+    taken: list[str] = []
+    rest = iter(lines)
+
+    def feed() -> Iterator[str]:
+        while line := unread.popleft() if unread else next(rest, ""):
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=delimiter, strict=True):
+                yield cells
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            if delimiter in "\t\x1f" and not taken[0].count('"') % 2:
+                # Programs that write tabs seldom escape quotes.
+                yield taken[0].rstrip("\r\n").split(delimiter)
+            else:
+                yield BadRow(f"Line {number} has a stray quote ({error}). Double it or remove it.")
+            unread.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()

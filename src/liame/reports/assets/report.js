@@ -1,0 +1,1 @@
+showResults(JSON.parse(byId("rows").textContent));

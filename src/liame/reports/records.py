@@ -1,0 +1,81 @@
+"""Write records as JSON or as a table."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import IO, Any
+
+from liame.reports.destination import Destination
+
+Record = Mapping[str, Any]
+
+RECORD_FORMATS = ("jsonl", "json", "csv", "tsv", "xlsx")
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Valid in JSON as they are, but a terminal obeys them or a line reader splits on them.
+_RISKY_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def write_records(
+    records: Iterable[Record],
+    destination: Destination,
+    columns: Sequence[str],
+    *,
+    decimal_comma: bool = False,
+) -> None:
+    """Tables hold `columns`; JSON holds each record whole."""
+    if destination.format == "xlsx":
+        from liame.reports.workbook import open_workbook
+
+        with open_workbook(destination) as add_sheet:
+            sheet = add_sheet("Records", dict.fromkeys(columns, 24))
+            for record in records:
+                sheet.append([record.get(column) for column in columns])
+        return
+    with destination.open() as out:
+        if destination.format == "jsonl":
+            for record in records:
+                print(to_json(record), file=out, flush=destination.path is None)
+        elif destination.format == "json":
+            write_json_list(records, out)
+        else:
+            if destination.path is not None:
+                out.write("\ufeff")  # Without it, Excel reads UTF-8 as a local code page.
+            delimiter = "\t" if destination.format == "tsv" else ";" if decimal_comma else ","
+            writer = csv.writer(out, delimiter=delimiter)
+            writer.writerow([_cell(column, False) for column in columns])
+            for record in records:
+                writer.writerow([_cell(record.get(column), decimal_comma) for column in columns])
+
+
+def write_json_list(records: Iterable[Record], out: IO[str]) -> None:
+    out.write("[")
+    for number, record in enumerate(records):
+        out.write(("," if number else "") + "\n" + to_json(record))
+    out.write("\n]\n")
+
+
+def to_json(value: object) -> str:
+    try:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, default=str)
+    except ValueError:
+        finite = json.loads(json.dumps(value, default=str), parse_constant=lambda name: None)
+        text = json.dumps(finite, ensure_ascii=False)
+    return _RISKY_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def printable(text: str) -> str:
+    """The text with control characters, such as a terminal's escape codes, made harmless."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def _cell(value: object, decimal_comma: bool) -> str:
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return ""
+    if isinstance(value, int | float):
+        return str(value).replace(".", ",") if decimal_comma else str(value)
+    text = printable(to_json(value) if isinstance(value, list | tuple | dict) else str(value))
+    return "'" + text if _FORMULA.match(text) else text

@@ -1,0 +1,1 @@
+"""Training whole-text classifiers, with or without tags."""

@@ -1,0 +1,1 @@
+"""Training the RST parser's heads on the frozen encoder."""
