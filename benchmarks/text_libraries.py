@@ -19,6 +19,9 @@ from lingua import LanguageDetectorBuilder
 from syntok import segmenter
 from yasbd import BoundaryDetector
 
+from liame.text.language import identify
+from liame.text.sentences import split_sentences
+
 
 def rows(name):
     with gzip.open(Path(sys.argv[1]) / f"{name}.jsonl.gz") as lines:
@@ -59,9 +62,9 @@ def compare_identifiers(identifiers):
         # Twelve words in lower case and without accents stand in for a hurried post.
         texts = [(" ".join(row["text"].lower().split()[:12]), row["lang"]) for row in rows(name)]
         texts = [(unicodedata.normalize("NFD", t).encode("ascii", "ignore"), g) for t, g in texts]
-        for label, identify in identifiers.items():
+        for label, guess in identifiers.items():
             start = time.perf_counter()
-            right = sum(identify(text.decode()) == lang for text, lang in texts) / len(texts)
+            right = sum(guess(text.decode()) == lang for text, lang in texts) / len(texts)
             print(f"{name:12} {label:10} right {right:.3f} {time.perf_counter() - start:5.1f} s")
 
 
@@ -72,12 +75,14 @@ def main():
             "sentencex": lambda text, lang: sentencex.segment(lang, text),
             "yasbd": lambda text, lang: list(yasbd[lang].segment(text)),
             "syntok": syntok_split,
+            "liame": lambda text, lang: [text[a:b] for a, b in split_sentences(text, lang)],
         }
     )
     lingua = LanguageDetectorBuilder.from_all_languages_with_latin_script().build()
     codes = {"PORTUGUESE": "pt", "ENGLISH": "en"}
     compare_identifiers(
         {
+            "liame": identify,
             "py3langid": lambda text: py3langid.classify(text)[0],
             "cld2": lambda text: pycld2.detect(text, bestEffort=True)[2][0][1],
             "lingua": lambda text: codes.get(getattr(lingua.detect_language_of(text), "name", "")),

@@ -33,19 +33,19 @@ class Passage:
 
 def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Passage]]:
     """The passages of each source in one split."""
-    rows = {source.name: list(_rows(data, source.name)) for source in recipe.sources}
+    rows = {source.name: list(corpus_rows(data, source.name)) for source in recipe.sources}
     barred: set[str] = set()
     if split != "test":
-        held = [row for name in recipe.reserved for row in _rows(data, name)]
+        held = [row for name in recipe.reserved for row in corpus_rows(data, name)]
         later = ("test", "validation") if split == "train" else ("test",)
-        held += [row for each in rows.values() for row in each if _split(row) in later]
+        held += [row for each in rows.values() for row in each if split_of_row(row) in later]
         barred = {key for row in held for key in _sentence_keys(row["text"])}
     return {
         source.name: [
             passage
             for row in rows[source.name]
-            if _split(row) == split
-            and _is_wanted(row, source)
+            if split_of_row(row) == split
+            and is_wanted(row, source)
             and barred.isdisjoint(_sentence_keys(row["text"]))
             and len((passage := _passage(row, source)).sentences) >= 3
         ]
@@ -53,12 +53,12 @@ def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Pa
     }
 
 
-def _rows(data: Path, name: str) -> Iterator[Row]:
+def corpus_rows(data: Path, name: str) -> Iterator[Row]:
     with gzip.open(data / f"{name}.jsonl.gz") as lines:
         yield from map(json.loads, lines)
 
 
-def _split(row: Row) -> Split:
+def split_of_row(row: Row) -> Split:
     given = row.get("split")
     if given is None:
         return split_of(row["group"])
@@ -67,7 +67,7 @@ def _split(row: Row) -> Split:
     return "validation" if given in ("dev", "val", "validation") else "train"
 
 
-def _is_wanted(row: Row, source: Source) -> bool:
+def is_wanted(row: Row, source: Source) -> bool:
     kept = all(re.search(pattern, row[name]) for name, pattern in source.keep.items())
     return kept and not any(re.search(pattern, row[name]) for name, pattern in source.drop.items())
 

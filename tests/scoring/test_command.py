@@ -1,0 +1,126 @@
+import gzip
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from liame.runtime.cache import built_folder
+from liame.runtime.folder import SHIPPED_MODELS, ModelFolder
+from samples import (
+    BROKEN,
+    EN,
+    EXAMPLES,
+    GERMAN,
+    PT,
+    RECIPE,
+    read_jsonl,
+    records,
+    refusal,
+    stories,
+    write_jsonl,
+)
+
+SALAD = f"{RECIPE} O goleiro defendeu dois pênaltis. A inflação caiu em maio."
+
+
+def test_the_readme_command_marks_the_breaks(cli):
+    shown = cli("score", EXAMPLES).stdout
+    marked = [line for line in shown.splitlines() if line.startswith(" > ")]
+    assert len(marked) == 2
+    assert "Bata as claras" in marked[0]
+    assert "The goalkeeper" in marked[1]
+
+
+def test_records_match_the_python_api_and_keep_every_row(cli, scorer, tmp_path):
+    texts = [BROKEN, "", None, GERMAN, "Concordo.", EN]
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in texts])
+    written = records(cli("score", path, "--format", "jsonl"))
+    assert written == [each.to_record() for each in scorer.score_many(texts)]
+    assert list(written[0]) == "id lang status score verdict sentences breaks signature".split()
+    assert all(each["message"] for each in written[1:-1])
+
+
+def test_offsets_count_in_the_file_as_it_is(cli, tmp_path):
+    text = f"# 😀 Título\r\n\r\n{BROKEN}\r\n"
+    (path := tmp_path / "a.md").write_bytes(text.encode())
+    (found,) = records(cli("score", path, "--format", "jsonl"))[0]["breaks"]
+    assert text[found["start"] : found["end"]] == RECIPE
+
+
+@pytest.mark.parametrize("stdin", [PT, json.dumps({"text": PT}) + "\n"], ids=["text", "jsonl"])
+def test_standard_input_whatever_the_locale(process, scorer, stdin):
+    env = {"PYTHONIOENCODING": "ascii", "LC_ALL": "C", "PYTHONUTF8": "0"}
+    (record,) = records(process("score", "-", "--format", "jsonl", stdin=stdin, env=env))
+    assert record["score"] == scorer.score(PT).score
+
+
+def test_fail_under_looks_at_scored_texts_alone(cli):
+    assert cli("score", "--text", PT, "--text", "", "--fail-under", 0.5).returncode == 0
+    assert cli("score", "--text", PT, "--text", SALAD, "--fail-under", 0.5).returncode == 1
+
+
+def test_errors_are_one_line_and_leave_files_alone(cli, tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": PT}])
+    (good := tmp_path / "out.jsonl").write_text("good")
+    before = path.read_bytes()
+    assert "does not exist" in refusal(cli("score", tmp_path / "missing.txt"))
+    assert "no column 'body'" in refusal(cli("score", path, "--text-column", "body", "-o", good))
+    assert "one of the inputs" in refusal(cli("score", path, "-o", path))
+    assert "one of the inputs" in refusal(cli("score", tmp_path, "-o", path))
+    assert "not a model folder" in refusal(cli("score", path, "--model", tmp_path))
+    assert (path.read_bytes(), good.read_text()) == (before, "good")
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_gzipped_output(cli, tmp_path):
+    cli("score", "--text", PT, "-o", tmp_path / "out.jsonl.gz")
+    assert read_jsonl(gzip.decompress((tmp_path / "out.jsonl.gz").read_bytes()).decode())[0][
+        "score"
+    ]
+
+
+def test_an_interrupted_run_keeps_the_old_output(tmp_path):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in stories(3000)])
+    (out := tmp_path / "out.jsonl").write_text("good")
+    running = subprocess.Popen([sys.executable, "-m", "liame", "score", path, "-o", out])
+    while running.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*partial")):
+        time.sleep(0.05)
+    running.terminate()
+    assert running.wait() != 0
+    assert out.read_text() == "good"
+
+
+def test_a_damaged_cache_is_named(cli, tmp_path, monkeypatch):
+    built = built_folder(ModelFolder.open(SHIPPED_MODELS / "scorer", "scorer"))
+    copy = shutil.copytree(built, tmp_path / built.name)
+    with (copy / "encoder.onnx").open("r+b") as file:
+        file.seek(40_000_000)
+        file.write(b"damage")
+    monkeypatch.setenv("LIAME_CACHE", str(tmp_path))
+    assert f"Delete {copy}" in refusal(cli("score", "--text", PT))
+
+
+def test_first_use_with_no_network_says_so(process, tmp_path):
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{refusing.getsockname()[1]}"
+        env = {"LIAME_CACHE": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": hub}
+        assert "needs a network" in refusal(process("score", "--text", PT, env=env))
+
+
+def test_with_a_built_cache_there_is_no_socket_no_hub_and_no_torch(scorer):
+    program = f"""
+import os, sys
+def forbid(event, _):
+    assert event not in ("socket.connect", "socket.getaddrinfo"), event
+sys.addaudithook(forbid)
+import liame.cli
+liame.score({PT!r})
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+print(*(name for name in ("torch", "spacy", "huggingface_hub", "onnx") if name in sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""

@@ -1,0 +1,121 @@
+import gzip
+import json
+import pickle
+import unicodedata
+from itertools import count, islice
+
+import pytest
+
+import liame
+from liame.runtime import load_runtime
+from liame.runtime.folder import SHIPPED_MODELS, ModelFolder
+from samples import BROKEN, EN, FOOTBALL, LIBRARY, PT, RECIPE, RIVER
+
+
+def flagged(result, text):
+    return [text[each.start : each.end] for each in result.breaks]
+
+
+@pytest.mark.parametrize(("sentences", "lang"), [(RIVER, "pt"), (LIBRARY, "en")])
+def test_a_sound_text_is_coherent_and_beats_its_reverse(scorer, sentences, lang):
+    sound, backwards = scorer.score_many([" ".join(sentences), " ".join(sentences[::-1])])
+    assert (sound.lang, sound.verdict, sound.breaks) == (lang, "coherent", ())
+    assert backwards.score < sound.score
+
+
+@pytest.mark.parametrize(("sentences", "intruder"), [(RIVER, RECIPE), (LIBRARY, FOOTBALL)])
+def test_an_intruder_is_the_break(scorer, sentences, intruder):
+    text = " ".join([*sentences[:2], intruder, *sentences[2:]])
+    result = scorer.score(text)
+    assert flagged(result, text) == [intruder]
+    assert (result.breaks[0].sentence, result.breaks[0].related) == (2, 1)
+
+
+def test_a_break_is_found_late_in_a_long_text(scorer, data):
+    with gzip.open(data / "fairytales.jsonl.gz") as lines:
+        tale = next(row["text"] for row in map(json.loads, lines) if len(row["text"]) > 25_000)
+    spans = liame.text.prose.read_prose(liame.Document(tale)).sentences[:200]
+    stray = "Whisk two eggs with the sugar and bake at 180 degrees for forty minutes."
+    cut = spans[-10].start
+    text = f"{tale[:cut]}{stray} {tale[cut : spans[-1].end]}"
+    assert stray in flagged(scorer.score(text), text)
+
+
+def test_repetition_scores_low_and_names_the_first_saying(scorer):
+    result = scorer.score("O ônibus atrasou. " * 5)
+    assert result.score < 0.2
+    assert (result.breaks[0].kind, result.breaks[0].related) == ("repetition", 0)
+
+
+@pytest.mark.parametrize(
+    "dressed",
+    [
+        unicodedata.normalize("NFD", PT),
+        PT.replace(". ", ". 😀 "),
+        PT.replace(" ", "\xa0", 3).replace(". ", ".\r\n"),
+        PT.replace(". ", ".").replace("feira.", "feira ."),
+        PT.replace("rio", "**rio**", 1) + "\n\n```\nx = 1\n```",
+        f"<p>{PT}</p>",
+        f"Bom dia, pessoal!\n\n{PT}\n\nAbraços,\nAna",
+        f"{PT}\n\nReferências\n\nSILVA, Ana. Rios urbanos. São Paulo: Ática, 1996.",
+        f"A cheia\n\n{PT}\n\nTarefas\n- Ler\n- Resumir",
+    ],
+    ids=range(9),
+)
+def test_what_surrounds_the_prose_does_not_move_its_score(scorer, dressed):
+    result = scorer.score(dressed)
+    assert result.score == pytest.approx(scorer.score(PT).score, abs=1e-6)
+    assert result.breaks == ()
+
+
+def test_a_score_does_not_depend_on_the_other_texts(scorer):
+    texts = [BROKEN, *(f"{EN} It had {n} visitors. {PT}" for n in range(63))]
+    forwards = [each.score for each in scorer.score_many(texts)]
+    assert forwards == [each.score for each in scorer.score_many(texts[::-1])][::-1]
+    assert forwards[0] == liame.Scorer(threads=1).score(BROKEN).score
+
+
+def test_score_many_is_lazy_and_keeps_every_row(scorer):
+    endless = ([PT, None, float("nan"), 7][n % 4] for n in count())
+    results = list(islice(scorer.score_many(endless), 4))
+    assert [(each.id, each.status) for each in results] == [
+        ("1", "ok"),
+        ("2", "empty"),
+        ("3", "empty"),
+        ("4", "invalid"),
+    ]
+    assert (results[1].score, results[1].verdict) == (None, None)
+
+
+@pytest.mark.parametrize("text", ["palavra " * 3000, "k" * 40_000], ids=["words", "letters"])
+def test_a_text_with_no_end_of_sentence_gets_an_answer(scorer, text):
+    assert scorer.score(text).status == "too_short"
+
+
+def test_the_end_of_a_very_long_sentence_is_read(scorer):
+    long = "O rio subiu" + ", e a água chegou a mais uma rua da cidade" * 60
+    one, other = (scorer.score(f"{RIVER[0]} {long}, {end}") for end in (RIVER[2], RECIPE))
+    assert one.score != other.score
+
+
+def test_a_typed_control_token_is_text():
+    subwords = load_runtime(
+        ModelFolder.open(SHIPPED_MODELS / "scorer", "scorer"), threads=1
+    ).subwords
+    assert not {subwords.start, subwords.separator} & set(subwords.encode("a [SEP] b [CLS]"))
+
+
+def test_a_scorer_pickles_small(scorer):
+    pickled = pickle.dumps(scorer)
+    assert len(pickled) < 500
+    assert pickle.loads(pickled).score(PT) == scorer.score(PT)
+
+
+def test_the_int8_graph_agrees_with_torch():
+    model = ModelFolder.open(SHIPPED_MODELS / "scorer", "scorer")
+    quantised, exact = (load_runtime(model, threads=2, device=name) for name in ("cpu", "cpu:0"))
+    ids = [exact.subwords.encode(each) for each in (*RIVER[:2], RECIPE, *LIBRARY[:2])]
+    pairs = [exact.subwords.pair(first, second) for first in ids for second in ids]
+    logits = [runtime.stream(remember=False)(pairs) for runtime in (quantised, exact)]
+    errors = [abs(ours - theirs).mean() for ours, theirs in zip(*logits, strict=True)]
+    assert sum(errors) / len(errors) < 0.2
