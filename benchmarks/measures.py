@@ -23,9 +23,7 @@ one = cost(*measure)
 six = cost(
     *measure, "--pooling", "mean,max", "--words", "all,clean,noun", "-o", SCRATCH / "six.jsonl"
 )
-print(
-    f"baseline {baseline}; one combination {one}: {baseline.seconds / one.seconds:.2f} times as fast"
-)
+print(f"baseline {baseline}; one {one}: {baseline.seconds / one.seconds:.2f} times as fast")
 print(f"six combinations {six}: {six.seconds / one.seconds:.2f} times the cost of one")
 
 records = list(map(json.loads, (SCRATCH / "six.jsonl").read_text().splitlines()))

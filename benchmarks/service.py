@@ -62,7 +62,8 @@ finally:
 command = cost(*LIAME, "score", save("posts.jsonl", texts[: len(waits)]), "--format", "jsonl")
 p50, p95 = (1000 * quantiles(waits, n=100)[at] for at in (49, 94))
 print(
-    f"{len(waits)} requests, {len(waits) - statuses.count(200)} errors, p50 {p50:.0f} ms, p95 {p95:.0f} ms"
+    f"{len(waits)} requests, {len(waits) - statuses.count(200)} errors, "
+    f"p50 {p50:.0f} ms, p95 {p95:.0f} ms"
 )
 print(f"{len(waits) / SECONDS:.1f} texts/s: {command.seconds / SECONDS:.0%} of the command's rate")
 print("MB every ten seconds:", memory)

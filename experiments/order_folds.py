@@ -59,7 +59,8 @@ def main(data, out):
         for name, texts in (("all pairs", list(pairs_of(summaries, 20, by))), ("reduced", reduced)):
             found = list(lookup_accuracies(texts))
             print(
-                f"lookup, by {by}, {name}: {fmean(found):.1f} ± {stdev(found):.1f}; fold 1 {found[0]:.1f}"
+                f"lookup, by {by}, {name}: {fmean(found):.1f} ± {stdev(found):.1f}; "
+                f"fold 1 {found[0]:.1f}"
             )
 
 
