@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from liame.errors import LiameError
 from liame.runtime.backbone import backbone_file
 from liame.runtime.folder import ModelFolder
-from liame.runtime.graph import Weights, feature_graph, pair_graph, quantise_rows
+from liame.runtime.graph import Weights, feature_graph, pair_graph, probe_graph, quantise_rows
 
 _ROWS_AT_ONCE = 8192
 _OLD_NAMES = {"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
@@ -34,6 +34,7 @@ def build(model: ModelFolder, target: Path) -> None:
     else:
         graph = feature_graph(weights, config, description.settings["layers"])
     (target / "encoder.onnx").write_bytes(graph.SerializeToString())
+    (target / "probe.onnx").write_bytes(probe_graph().SerializeToString())
 
 
 def _write_word_table(backbone: Path, size: int, target: Path) -> None:

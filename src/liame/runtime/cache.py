@@ -68,7 +68,7 @@ def _build_once(model: ModelFolder, folder: Path) -> None:
 
 def _checksums(folder: Path) -> dict[str, int]:
     checksums = {}
-    for name in ("encoder.onnx", "scales.npy", "tokenizer.json", "words.npy"):
+    for name in ("encoder.onnx", "probe.onnx", "scales.npy", "tokenizer.json", "words.npy"):
         checksum = 0
         with (folder / name).open("rb") as file:
             while block := file.read(2**20):

@@ -13,7 +13,7 @@ from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
 Weights = Callable[[str], NDArray[np.float32]]
 
-_FUSED = {"DynamicQuantizeMatMul", "MultiHeadAttention", "SkipLayerNormalization", "Gelu"}
+_FUSED = {"DynamicQuantizeMatMul", "MultiHeadAttention", "Gelu"}
 
 
 def quantise_rows(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -47,6 +47,14 @@ def feature_graph(weights: Weights, config: dict[str, Any], layers: Sequence[int
     for layer in range(max(layers)):
         states.append(graph.layer(layer, states[-1], states[-1]))
     return graph.finish(graph.node("Concat", *(states[layer] for layer in layers), axis=2))
+
+
+def probe_graph() -> ModelProto:
+    """The largest products that int8 can meet. Given ones, it returns 1 unless they overflow."""
+    width = 64
+    values = {"w.weight": np.full((width, width), 1 / width), "w.bias": np.zeros(width)}
+    graph = _Graph(lambda name: values[name].astype(np.float32), {"hidden_size": width})
+    return graph.finish(graph.dense("words", "w"))
 
 
 class _Graph:
@@ -88,7 +96,9 @@ class _Graph:
     def add_and_norm(self, hidden: str, residual: str, name: str) -> str:
         scale, shift = (self.constant(self.weights(f"{name}.{p}")) for p in ("weight", "bias"))
         epsilon = self.config["layer_norm_eps"]
-        return self.node("SkipLayerNormalization", hidden, residual, scale, shift, epsilon=epsilon)
+        # The fused SkipLayerNormalization is eight times slower than these two on a CPU.
+        total = self.node("Add", hidden, residual)
+        return self.node("LayerNormalization", total, scale, shift, epsilon=epsilon)
 
     def embeddings(self) -> str:
         """Word vectors are an input: their table stays on disk, mostly unread."""

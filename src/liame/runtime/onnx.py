@@ -2,6 +2,8 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -26,16 +28,7 @@ class OnnxRuntime:
         self.subwords = Subwords(folder / "tokenizer.json")
         self._words = np.load(folder / "words.npy", mmap_mode="r")
         self._scales = np.load(folder / "scales.npy")
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-        # Without VNNI instructions, int8 products can overflow; this has them done exactly.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(
-            folder / "encoder.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        self._session = _open(folder / "encoder.onnx", widened=_overflows(folder / "probe.onnx"))
 
     def stream(self, *, remember: bool) -> Stream:
         @lru_cache(_REMEMBERED if remember else 0)
@@ -46,10 +39,35 @@ class OnnxRuntime:
 
     def _run(self, pair: Pair) -> NDArray[np.float32]:
         ids = np.array([pair.ids])
-        inputs = {
-            "words": self._words[ids] * self._scales[ids, None],
-            "segments": (np.arange(ids.size) >= pair.second_at).astype(np.int64)[None],
-            "second_at": np.array([pair.second_at], np.int64),
-        }
-        # A copy, since the array returned would pin memory of the session's arena.
-        return np.array(self._session.run(None, inputs)[0][0], np.float32)
+        return _infer(self._session, self._words[ids] * self._scales[ids, None], pair.second_at)
+
+
+def _open(graph: Path, *, widened: bool) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False
+    # The graph is written fused. The optimiser is needed only to widen its products.
+    levels = onnxruntime.GraphOptimizationLevel
+    options.graph_optimization_level = (
+        levels.ORT_ENABLE_EXTENDED if widened else levels.ORT_DISABLE_ALL
+    )
+    options.add_session_config_entry("session.x64quantprecision", str(int(widened)))
+    return onnxruntime.InferenceSession(
+        graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
+def _overflows(probe: Path) -> bool:
+    """Without VNNI instructions, int8 products overflow. The cure halves the speed of the others."""
+    answer = _infer(_open(probe, widened=False), np.ones((1, 8, 64), np.float32), 0)
+    return not np.allclose(answer, 1, atol=0.01)
+
+
+def _infer(session: Any, words: NDArray[np.float32], second_at: int) -> NDArray[np.float32]:
+    inputs = {
+        "words": words,
+        "segments": (np.arange(words.shape[1]) >= second_at).astype(np.int64)[None],
+        "second_at": np.array([second_at], np.int64),
+    }
+    # A copy, since the array returned would pin memory of the session's arena.
+    return np.array(session.run(None, inputs)[0][0], np.float32)
