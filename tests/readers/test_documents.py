@@ -41,7 +41,7 @@ def save_pdf(path):
     """Two pages, with a running head and page numbers, parted in the middle of a sentence."""
     pdf = FPDF()
     pdf.set_font("Helvetica")
-    for number, part in enumerate((f"A cheia\n{PT[:120]}", PT[120:]), 1):
+    for number, part in enumerate((f"A cheia\n{PT[:117]}", PT[117:]), 1):
         pdf.add_page()
         pdf.multi_cell(0, 8, f"Escola Municipal\n{part}\n{number}")
     pdf.output(path)

@@ -74,6 +74,16 @@ def test_every_format_gives_the_same_rows(tmp_path):
     }
 
 
+def test_a_sheet_of_notes_is_not_read_as_texts(tmp_path):
+    workbook = openpyxl.load_workbook(path := save_xlsx(tmp_path / "a.xlsx", GRID))
+    for row in (["Notes"], ["Exported in May."]):
+        (workbook["Cover"] if "Cover" in workbook else workbook.create_sheet("Cover", 0)).append(
+            row
+        )
+    workbook.save(path)
+    assert read(path) == EXPECTED
+
+
 def test_one_column_keeps_its_commas_and_its_empty_cells(tmp_path):
     (path := tmp_path / "a.csv").write_text(f'texto\n{PT}\n""\n"{EN}"\n', encoding="utf-8")
     assert read(path) == [("1", PT), ("2", ""), ("3", EN)]

@@ -4,6 +4,7 @@ import pickle
 import unicodedata
 from itertools import count, islice
 
+import numpy as np
 import pytest
 
 import liame
@@ -116,6 +117,10 @@ def test_the_int8_graph_agrees_with_torch():
     quantised, exact = (load_runtime(model, threads=2, device=name) for name in ("cpu", "cpu:0"))
     ids = [exact.subwords.encode(each) for each in (*RIVER[:2], RECIPE, *LIBRARY[:2])]
     pairs = [exact.subwords.pair(first, second) for first in ids for second in ids]
-    logits = [runtime.stream(remember=False)(pairs) for runtime in (quantised, exact)]
-    errors = [abs(ours - theirs).mean() for ours, theirs in zip(*logits, strict=True)]
-    assert sum(errors) / len(errors) < 0.2
+    ours, theirs = (np.vstack(list(r.stream(remember=False)(pairs))) for r in (quantised, exact))
+    assert (abs(ours - theirs).mean(axis=0) < 0.25 * theirs.std(axis=0)).all()
+
+
+def test_products_widened_against_overflow_give_the_same_score(scorer, monkeypatch):
+    monkeypatch.setattr("liame.runtime.onnx._overflows", lambda probe: True)
+    assert liame.Scorer().score(BROKEN).score == pytest.approx(scorer.score(BROKEN).score, abs=0.02)

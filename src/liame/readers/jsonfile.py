@@ -1,6 +1,7 @@
 """JSON Lines, and JSON that holds a list of rows."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from liame.readers.source import MB, Source, UnreadableError, refuse_binary
 
 _LONGEST_LINE = 32 * MB
 _LARGEST_JSON = 256 * MB
+_OPENS_A_LIST = re.compile(r"\s*\[\s*(?:[{\[]|$)")
 
 
 def read_json_lines(source: Source, options: ReadOptions) -> Iterator[Row]:
@@ -17,6 +19,8 @@ def read_json_lines(source: Source, options: ReadOptions) -> Iterator[Row]:
         for number, line in enumerate(iter(lambda: lines.readline(_LONGEST_LINE), ""), 1):
             if number == 1:
                 refuse_binary(line)
+                if _OPENS_A_LIST.match(line):
+                    raise UnreadableError("It holds a JSON list, not JSON Lines. Name it .json.")
             if len(line) == _LONGEST_LINE:
                 while line and line[-1] not in "\r\n":
                     line = lines.readline(_LONGEST_LINE)

@@ -10,7 +10,7 @@ from liame.text.document import Document
 
 _SUBMISSION = re.compile(r"_(\d+)_assignsubmission_")
 _MARKUP = re.compile(r"<[a-zA-Z/!]|&#?\w+;")
-_UNSET = {"", "0", "none", "false", "falso", "no", "não"}
+_UNSET = {"", "0", "0.0", "0,0", "none", "false", "falso", "no", "não"}
 
 
 def is_forum(columns: Sequence[str]) -> bool:

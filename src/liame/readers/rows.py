@@ -61,7 +61,7 @@ class _Layout:
 
     def document(self, row: dict[str, Any], numbered: str) -> Document:
         given = row.get(self.id) if self.id else None
-        id = numbered if given in (None, "") else str(given).strip()
+        id = numbered if given in (None, "") else cell_text(given).strip()
         document = self._read(row, id)
         if self.is_moodle:
             document = moodle.as_post(document, row)
@@ -96,3 +96,8 @@ def list_of_texts(cell: object) -> tuple[str, ...] | None:
     if isinstance(cell, list) and all(isinstance(each, str) for each in cell):
         return tuple(cell)
     return None
+
+
+def cell_text(cell: object) -> str:
+    """Spreadsheets and data frames hold the id 7 as 7.0."""
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from liame.readers.grid import named_rows
+from liame.readers.grid import ROWS_FOR_HEADER, Cells, header_fit, named_rows
 from liame.readers.options import ReadOptions
-from liame.readers.rows import Row
+from liame.readers.rows import Row, cell_text
 from liame.readers.source import MB, Source, UnreadableError, check_unpacked_size, damage_as
 
 _LARGEST = 512 * MB
@@ -18,28 +18,26 @@ _CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"')
 
 
 def read_workbook(source: Source, options: ReadOptions) -> Iterator[Row]:
-    """The rows of every visible sheet that has a column of texts."""
+    """The rows of every visible sheet that names a column of texts, or else of the longest."""
     content = source.read(_LARGEST)
-    refusals, found = [], False
     with damage_as("a workbook"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_unpacked_size(archive, _LARGEST)
             _check_extent(archive)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        longest: list[Cells] = []
+        found = False
         for sheet in workbook.sheets_metadata:
-            if sheet.visible != SheetVisibleEnum.Visible:
-                continue
-            grid = workbook.get_sheet_by_name(sheet.name).to_python()
-            try:
-                for row in named_rows(
-                    ([_shown(cell) for cell in cells] for cells in grid), options
-                ):
+            if sheet.visible == SheetVisibleEnum.Visible:
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python()
+                grid: list[Cells] = [list(map(cell_text, row)) for row in cells]
+                if any(header_fit(row, options)[0] for row in grid[:ROWS_FOR_HEADER]):
                     found = True
-                    yield row
-            except UnreadableError as refusal:
-                refusals.append(refusal)
-    if refusals and not found:
-        raise refusals[0]
+                    yield from named_rows(grid, options)
+                else:
+                    longest = max(longest, grid, key=len)
+        if not found:
+            yield from named_rows(longest, options)
 
 
 def _check_extent(archive: zipfile.ZipFile) -> None:
@@ -60,7 +58,3 @@ def _check_extent(archive: zipfile.ZipFile) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _shown(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)

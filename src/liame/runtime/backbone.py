@@ -15,8 +15,11 @@ def backbone_file(description: Description, name: str) -> Path:
     cached = hub.try_to_load_from_cache(description.backbone, name, revision=description.revision)
     if isinstance(cached, str):
         return Path(cached)
+    backbone, revision = description.backbone, description.revision
     try:
-        return Path(hub.hf_hub_download(description.backbone, name, revision=description.revision))
+        # Asked first, because with no network a download retries for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(backbone, name, revision=revision), timeout=10)
+        return Path(hub.hf_hub_download(backbone, name, revision=revision))
     except Exception as error:  # The Hub client lets its transport's own errors through.
         raise LiameError(
             f"Could not download {description.backbone} from the Hugging Face Hub "

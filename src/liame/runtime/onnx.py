@@ -58,7 +58,7 @@ def _open(graph: Path, *, widened: bool) -> Any:
 
 
 def _overflows(probe: Path) -> bool:
-    """Without VNNI instructions, int8 products overflow. The cure halves the speed of the others."""
+    """Without VNNI instructions, int8 products overflow. The cure halves the speed."""
     answer = _infer(_open(probe, widened=False), np.ones((1, 8, 64), np.float32), 0)
     return not np.allclose(answer, 1, atol=0.01)
 

@@ -25,7 +25,7 @@ def find_repeats(sentences: Sequence[Sentence]) -> dict[int, Repeat]:
     recent: deque[tuple[int, frozenset[str]]] = deque(maxlen=_NEARBY)
     for index, sentence in enumerate(sentences):
         words = tuple(_WORD.findall(sentence.text.casefold()))
-        if sentence.role == "aside" or not words:
+        if sentence.role == "aside" or len(words) < (3 if sentence.role == "heading" else 1):
             continue
         vocabulary = frozenset(words)
         telling = len(words) >= _SHORTEST_TELLING and sentence.role != "heading"

@@ -9,8 +9,9 @@ from liame.text.rules import ABBREVIATIONS, SENTENCE_STARTERS, TITLES
 from liame.text.tidy import HIDDEN, tidy_with_origins
 
 _STOP_THEN_WORD = re.compile(r"[\w.]\w\.\)? (?=(\w+)\b[^.])")
-# Splitters keep a quotation whole, but a long one has sentences of its own.
-_QUOTES = re.compile(r"\"|(?<!\w)'|'(?!\w)")
+# Splitters keep whole what stands in quotes or brackets. But a quotation has sentences of its own,
+# and the marks of "x < 2" and ":(" enclose nothing.
+_QUOTES = re.compile(r"[\"<>]|(?<!\w)'|'(?!\w)|(?<=[:;=])[()]")
 _NEXT_WORD = re.compile(r"[^\W_]")
 _CLOSERS = re.compile(r"[.!?\"')\]]*(?: [.!?]+)*")
 _CONTEXT = 40

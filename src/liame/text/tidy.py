@@ -7,7 +7,7 @@ HIDDEN = "\0"
 """Stands in for a character of markup, so that offsets hold."""
 
 _INVISIBLE = (
-    "\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff"
+    "\0-\x08\x0e-\x1a\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff"
     "\ufdd0-\ufdef\ufe00-\ufe0f\ufeff\ufffc-\uffff\u20e3\U000e0000-\U0010ffff"
 )
 _EMOJI = "\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001ffff"
@@ -19,7 +19,8 @@ _PLAIN_MARKS = {
     "…": "...",
 }
 _IRREGULAR = re.compile(
-    rf"(?P<gap>[\s{_INVISIBLE}{_EMOJI}]{{2,}}|[^\S ]|[{_INVISIBLE}{_EMOJI}])"
+    r"(?P<colour>\x1b\[[\d;]{0,20}m)"
+    rf"|(?P<gap>[\s{_INVISIBLE}{_EMOJI}]{{2,}}|[^\S ]|[{_INVISIBLE}{_EMOJI}])"
     rf"|(?P<mark>[{''.join(_PLAIN_MARKS)}])"
     r"|\w[\u0300-\u036f]{1,8}|[\ufb00-\ufb06]"
 )
@@ -33,7 +34,9 @@ def tidy_with_origins(passage: str) -> tuple[str, list[int]]:
     origins: list[int] = []
     done = 0
     for match in _IRREGULAR.finditer(passage):
-        if match["gap"]:
+        if match["colour"]:
+            plain = ""
+        elif match["gap"]:
             plain = "" if _ONLY_INVISIBLE.fullmatch(match[0]) else " "
         elif match["mark"]:
             plain = _PLAIN_MARKS[match[0]]

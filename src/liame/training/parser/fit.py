@@ -69,7 +69,7 @@ def fit(
         layouts = Random(f"{seed}:{epoch}").sample(texts, len(texts))[place]
         return _loss(heads, Random(f"{seed}:{epoch}:{place}").choice(layouts))
 
-    named = heads.trained.items()
+    named = list(heads.trained.items())
     optimiser = torch.optim.AdamW(
         [
             {"params": [p for name, p in named if "table" not in name], "lr": _RATE},
