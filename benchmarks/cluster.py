@@ -13,7 +13,7 @@ from common import LIAME, SCRATCH, cost, posts, save, words_in
 
 SHARDS = 12
 
-texts = posts(1200)
+texts = posts(720)
 for number in range(SHARDS):
     save(f"shards/{number:02}.jsonl", texts[number::SHARDS])
 score = [*LIAME, "score", SCRATCH / "shards"]

@@ -60,12 +60,12 @@ def save(name, texts):
 
 
 def posts(count):
-    """Passages of two to five sentences of Portuguese, with no sentence used twice."""
+    """Passages of two or three sentences of Portuguese, none overlapping another."""
     random, found = Random(0), []
     for row in rows("school_texts_pt") + rows("machado"):
         text = " ".join(row["text"].split())
         sentences = [text[start:end] for start, end in split_sentences(text, "pt")]
-        while len(sentences) >= (size := random.randint(2, 5)):
+        while len(sentences) >= (size := random.randint(2, 3)):
             found.append(" ".join(sentences[:size]))
             del sentences[:size]
         if len(found) >= max(count, 10_000):

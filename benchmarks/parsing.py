@@ -10,7 +10,7 @@ cost(*LIAME, "parse", "--text", "Builds the cache.")
 for name, texts in (
     ("140 news articles", [row["text"] for row in rows("cstnews_text")]),
     ("one text", [" ".join(words[:10_000])]),
-    ("one text", [" ".join(words[:100_000])]),
+    ("one text", [" ".join(words[:40_000])]),
 ):
     spent, size = cost(*LIAME, "parse", save("texts.jsonl", texts)), words_in(texts)
     print(f"{name}, {size:,} words: {spent}; {size / spent.seconds:.0f} words/s")

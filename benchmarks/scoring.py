@@ -30,7 +30,7 @@ for name, texts in (
     print(f"{name}: {ours}; baseline {theirs}; {theirs.seconds / ours.seconds:.1f} times as fast")
 
 stories = [row["text"] for row in rows("rocstories_cased")]
-for count in (400, 4000):
+for count in (200, 2000):
     print(f"{count} stories:", score(save("stories.jsonl", stories[:count])))
 
 words = " ".join(row["text"] for row in rows("wikipedia_en")[:1000]).split()

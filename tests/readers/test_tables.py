@@ -76,10 +76,8 @@ def test_every_format_gives_the_same_rows(tmp_path):
 
 def test_a_sheet_of_notes_is_not_read_as_texts(tmp_path):
     workbook = openpyxl.load_workbook(path := save_xlsx(tmp_path / "a.xlsx", GRID))
-    for row in (["Notes"], ["Exported in May."]):
-        (workbook["Cover"] if "Cover" in workbook else workbook.create_sheet("Cover", 0)).append(
-            row
-        )
+    cover = workbook.create_sheet("Cover", 0)
+    cover["A1"], cover["A2"] = "Notes", "Exported in May."
     workbook.save(path)
     assert read(path) == EXPECTED
 

@@ -1,6 +1,8 @@
 import gzip
 import json
 import pickle
+import subprocess
+import sys
 import unicodedata
 from itertools import count, islice
 
@@ -110,6 +112,17 @@ def test_a_scorer_pickles_small(scorer):
     pickled = pickle.dumps(scorer)
     assert len(pickled) < 500
     assert pickle.loads(pickled).score(PT) == scorer.score(PT)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks by default")
+def test_a_used_scorer_works_in_a_forked_process():
+    program = f"""
+import liame, multiprocessing
+first = liame.score({PT!r})
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.apply_async(liame.score, [{PT!r}]).get(timeout=30) == first
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_the_int8_graph_agrees_with_torch():

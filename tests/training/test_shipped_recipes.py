@@ -7,7 +7,7 @@ import pytest
 
 import liame
 from liame.training.scorer.corpus import load_passages
-from liame.training.scorer.recipe import Recipe, Source
+from liame.training.scorer.recipe import Recipe, Source, Stage
 from samples import EN, LIBRARY, PT, ROOT, records, stories, write_jsonl
 
 
@@ -25,7 +25,7 @@ def save(folder, name, rows):
 def test_a_text_that_shares_a_sentence_with_a_reserved_one_is_dropped(tmp_path):
     save(tmp_path, "news", [{"text": text, "split": "train"} for text in (EN, PT)])
     save(tmp_path, "ratings", [{"text": LIBRARY[1].lower()}])
-    recipe = Recipe([Source("news", 1, "news", "ours")], steps=1, reserved=["ratings"])
+    recipe = Recipe([Source("news", 1, "news", "ours")], [Stage(1)], reserved=["ratings"])
     assert [" ".join(p.sentences) for p in load_passages(tmp_path, recipe, "train")["news"]] == [PT]
 
 
@@ -45,7 +45,8 @@ def test_a_scorer_is_trained_calibrated_and_described(cli, tmp_path, own_cache):
     )
     source = 'sources = [{ name = "tales", share = 1, genre = "stories", terms = "our own" }]'
     (recipe := tmp_path / "recipe.toml").write_text(
-        f"steps = 2\ngroups_per_step = 2\ncalibration_texts = 12\n{source}"
+        f"stages = [{{ steps = 1 }}, {{ steps = 1, far_strangers = 1 }}]\n"
+        f"groups_per_step = 2\ncalibration_texts = 12\n{source}"
     )
     done = cli("train", tmp_path, "--task", "scorer", "--recipe", recipe, "--out", tmp_path / "run")
     assert done.returncode == 0, done.stderr

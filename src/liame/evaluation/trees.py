@@ -62,9 +62,9 @@ def evaluate_trees(
         for name, found in counts.items():
             row: dict[str, Any] = {"texts": label, "count": len(members), "system": name}
             for column, measure in enumerate(MEASURES):
-                if column or name.endswith("predicted EDUs"):
-                    shared, total = found[members, column].T
-                    row[measure] = ratio(2 * shared, total, groups)
+                shared, total = found[members, column].T
+                is_given = measure == "segmentation" and name.endswith("gold EDUs")
+                row[measure] = None if is_given else ratio(2 * shared, total, groups)
             rows.append(row)
     return Findings("RST parsing", [Table("trees", "F1", rows)], notes=[_METHOD, INTERVAL_NOTE])
 

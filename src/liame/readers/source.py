@@ -86,6 +86,10 @@ def damage_as(kind: str) -> Iterator[None]:
         yield
     except LiameError:
         raise
+    except PermissionError as error:
+        raise UnreadableError(
+            "It may not be opened. Close it in other programs, or check its permissions."
+        ) from error
     except Exception as error:
         cause = "it is not a whole ZIP archive" if isinstance(error, zipfile.BadZipFile) else error
         raise UnreadableError(

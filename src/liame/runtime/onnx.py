@@ -1,7 +1,7 @@
 """Run a built model with ONNX Runtime: one stream of sequences on each core."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,8 @@ class OnnxRuntime:
     def __init__(self, model: ModelFolder, threads: int) -> None:
         folder = built_folder(model)
         self._threads = threads
-        self._pool = ThreadPoolExecutor(threads, "liame-encoder")
+        # A forked process inherits a pool without its threads, so each process gets its own.
+        self._pool_of = cache(lambda process: ThreadPoolExecutor(threads, "liame-encoder"))
         self.subwords = Subwords(folder / "tokenizer.json")
         self._words = np.load(folder / "words.npy", mmap_mode="r")
         self._scales = np.load(folder / "scales.npy")
@@ -33,7 +34,7 @@ class OnnxRuntime:
     def stream(self, *, remember: bool) -> Stream:
         @lru_cache(_REMEMBERED if remember else 0)
         def submit(pair: Pair) -> Future[NDArray[np.float32]]:
-            return self._pool.submit(self._run, pair)
+            return self._pool_of(os.getpid()).submit(self._run, pair)
 
         return lambda pairs: in_order(submit, pairs, ahead=4 * self._threads)
 

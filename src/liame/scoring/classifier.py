@@ -20,7 +20,7 @@ class ClassifierJudge:
 
     def __init__(self, model: ModelFolder, *, threads: int, device: str) -> None:
         description = model.description
-        torch.set_num_threads(threads)
+        torch.set_num_threads(min(threads, torch.get_num_threads()))
         self._device = choose_device(device)
         network, tokenizer = load_classifier(model)
         self._network = network.to(self._device)

@@ -5,9 +5,9 @@ from random import Random
 
 from liame.corruption.informal import make_informal
 from liame.training.scorer.corpus import Passage
+from liame.training.scorer.recipe import Stage
 
 _EARLY = 6
-_LONGEST_SENTENCE = 380
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +22,14 @@ class Example:
     second_opens: bool | None = None
 
 
-def draw_group(passages: list[Passage], random: Random) -> list[Example]:
+def draw_group(
+    passages: list[Passage], corpora: list[list[Passage]], stage: Stage, random: Random
+) -> list[Example]:
     """The true pair comes first, then one in the wrong order, then at times others."""
     while True:
         passage = random.choice(passages)
-        group = _group_from(passage, passages, random)
-        if all(max(len(e.first), len(e.second)) <= _LONGEST_SENTENCE for e in group):
+        group = _group_from(passage, passages, corpora, stage, random)
+        if all(max(len(e.first), len(e.second)) <= stage.longest_sentence for e in group):
             break
     if random.random() < 0.12:
         formal = list(dict.fromkeys(s for e in group for s in (e.first, e.second)))
@@ -36,7 +38,13 @@ def draw_group(passages: list[Passage], random: Random) -> list[Example]:
     return group
 
 
-def _group_from(passage: Passage, passages: list[Passage], random: Random) -> list[Example]:
+def _group_from(
+    passage: Passage,
+    passages: list[Passage],
+    corpora: list[list[Passage]],
+    stage: Stage,
+    random: Random,
+) -> list[Example]:
     sentences = passage.sentences
     last = len(sentences) - 1
 
@@ -69,8 +77,10 @@ def _group_from(passage: Passage, passages: list[Passage], random: Random) -> li
     group.append(pair(*random.choices(choices, weights)[0], in_order=False))
 
     other = random.choice(passages)
+    if stage.far_strangers and random.random() < stage.far_strangers:
+        other = _far_from(passage, corpora, random)
     extra = random.random()
-    if extra < 0.27 and other.group != passage.group and other.lang == passage.lang:
+    if extra < stage.strangers and other.group != passage.group and other.lang == passage.lang:
         stranger = random.choice(other.sentences)
         first, second = random.choice(((sentences[a], stranger), (stranger, sentences[b])))
         group.append(Example(first, second, None, False))
@@ -78,3 +88,13 @@ def _group_from(passage: Passage, passages: list[Passage], random: Random) -> li
         echo = " ".join(word for word in sentences[a].split()[:-1] if random.random() > 0.1)
         group.append(Example(sentences[a], f"{echo} {sentences[a].split()[-1]}", False, True))
     return group
+
+
+def _far_from(passage: Passage, corpora: list[list[Passage]], random: Random) -> Passage:
+    """A passage of any corpus, alike in language and casing so that neither gives it away."""
+
+    def look(each: Passage) -> tuple[str, bool]:
+        return each.lang, each.sentences[0].islower()
+
+    draws = (random.choice(random.choice(corpora)) for _ in range(100))
+    return next((other for other in draws if look(other) == look(passage)), passage)

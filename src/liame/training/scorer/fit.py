@@ -1,5 +1,6 @@
 """Fit the pair network's adapter and heads."""
 
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -17,7 +18,7 @@ from liame.runtime.subwords import Subwords
 from liame.training.loop import optimise, trained_weights
 from liame.training.scorer.corpus import Passage
 from liame.training.scorer.examples import Example, draw_group
-from liame.training.scorer.recipe import Recipe
+from liame.training.scorer.recipe import Recipe, Stage
 
 # The weights of the binary losses on: in order, on topic, first opens, second opens.
 _LABEL_WEIGHTS = (1.0, 0.7, 0.5, 0.25)
@@ -30,7 +31,7 @@ def fit(
     passages: dict[str, list[Passage]],
     description: Description,
     device: torch.device,
-    checkpoint: Path,
+    folder: Path,
 ) -> dict[str, Tensor]:
     torch.manual_seed(recipe.seed)
     network = PairNetwork(description).to(device).eval()  # No dropout: no pair is seen twice.
@@ -40,11 +41,13 @@ def fit(
         if bfloat16 and not parameter.requires_grad:
             parameter.data = parameter.data.bfloat16()
 
-    def loss_at(step: int) -> Tensor:
-        random = Random(f"{recipe.seed}:{step}")
+    corpora = list(passages.values())
+
+    def loss_at(stage: Stage, earlier_steps: int, step: int) -> Tensor:
+        random = Random(f"{recipe.seed}:{earlier_steps + step}")
         shares = [source.share for source in recipe.sources]
         sources = random.choices(recipe.sources, shares, k=recipe.groups_per_step)
-        groups = [draw_group(passages[source.name], random) for source in sources]
+        groups = [draw_group(passages[source.name], corpora, stage, random) for source in sources]
         pairs = [
             subwords.pair(subwords.encode(example.first), subwords.encode(example.second))
             for group in groups
@@ -56,9 +59,22 @@ def fit(
         ):
             return _loss(network(pairs), groups)
 
+    earlier_steps = 0
+    for number, stage in enumerate(recipe.stages, 1):
+        optimise(
+            network,
+            _optimiser(network, stage.learning_rate),
+            partial(loss_at, stage, earlier_steps),
+            steps=stage.steps,
+            checkpoint=folder / f"checkpoint-{number}.pt",
+        )
+        earlier_steps += stage.steps
+    return trained_weights(network)
+
+
+def _optimiser(network: PairNetwork, rate: float) -> torch.optim.AdamW:
     trainable = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
-    rate = recipe.learning_rate
-    optimiser = torch.optim.AdamW(
+    return torch.optim.AdamW(
         [
             {"params": [p for name, p in trainable if "lora_B" not in name], "lr": rate},
             {"params": [p for name, p in trainable if "lora_B" in name], "lr": _B_RATE * rate},
@@ -67,8 +83,6 @@ def fit(
         weight_decay=0.0,
         fused=True,
     )
-    optimise(network, optimiser, loss_at, steps=recipe.steps, checkpoint=checkpoint)
-    return trained_weights(network)
 
 
 def _loss(logits: Tensor, groups: list[list[Example]]) -> Tensor:

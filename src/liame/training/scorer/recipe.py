@@ -20,11 +20,21 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class Stage:
+    steps: int
+    learning_rate: float = 3e-4
+    strangers: float = 0.27
+    """The share of groups that get a sentence of another text."""
+    far_strangers: float = 0.0
+    """The share of those that come from any corpus of the language, not from the text's own."""
+    longest_sentence: int = 380
+
+
+@dataclass(frozen=True, slots=True)
 class Recipe:
     sources: list[Source]
-    steps: int
+    stages: list[Stage]
     groups_per_step: int = 12
-    learning_rate: float = 3e-4
     seed: int = 1
     reserved: list[str] = field(default_factory=list)
     calibration_texts: int = 1400
@@ -33,7 +43,8 @@ class Recipe:
     def read(cls, path: Path) -> "Recipe":
         try:
             stored = tomllib.loads(path.read_text(encoding="utf-8"))
-            return cls(**{**stored, "sources": [Source(**each) for each in stored["sources"]]})
+            sources = [Source(**each) for each in stored.pop("sources")]
+            return cls(sources, [Stage(**each) for each in stored.pop("stages")], **stored)
         except (ValueError, KeyError, TypeError) as error:
             raise LiameError(
                 f"{path} is not a recipe ({error}). Start from experiments/scorer.toml."

@@ -47,7 +47,7 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     model = ModelFolder(run.path, description)
     log.info("Reading the corpora.")
     passages = load_passages(data, recipe, "train")
-    weights = fit(recipe, passages, description, hardware, run.path / "checkpoint.pt")
+    weights = fit(recipe, passages, description, hardware, run.path)
     model.save_weights({name: values.float().cpu().numpy() for name, values in weights.items()})
 
     log.info("Calibrating the quantised model on validation texts.")
@@ -56,10 +56,12 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     calibration = calibrate(trials)
     replace(description, settings={**_SHAPE, "calibration": asdict(calibration)}).save(run.path)
     reserved = ", ".join(recipe.reserved) or "none"
+    stages = ", then ".join(
+        f"{s.steps:,} steps at a rate of {s.learning_rate}" for s in recipe.stages
+    )
     training = (
-        f"{recipe.steps:,} steps of {recipe.groups_per_step} groups of pairs, at a rate of "
-        f"{recipe.learning_rate}, with seed {recipe.seed}. Texts that share a sentence with a "
-        f"held-out split or with these corpora were dropped: {reserved}."
+        f"{stages}; {recipe.groups_per_step} groups of pairs a step; seed {recipe.seed}. Texts "
+        f"that share a sentence with a held-out split or these corpora were dropped: {reserved}."
     )
     sections: dict[str, str | Sequence[Table]] = {
         "Training": training,
