@@ -1,5 +1,6 @@
 """Run a built model with ONNX Runtime: one stream of sequences on each core."""
 
+import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
