@@ -23,7 +23,7 @@ def parser():
     [
         (["If it rains tomorrow,", "we will stay at home."], ("SN", "Condition")),
         (["The minister said", "that the bridge would open in May."], ("SN", "Attribution")),
-        (["O governo liberou verbas", "para reconstruir a ponte."], ("NS", "Enablement")),
+        (["A polícia fechou a estrada", "para evitar novos acidentes."], ("NS", "Enablement")),
     ],
 )
 def test_plain_relations_are_found(parser, edus, label):
