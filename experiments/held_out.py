@@ -29,7 +29,7 @@ def held_out(data, source):
         if is_wanted(row, source) and (source in NEVER_TRAINED_ON or split_of_row(row) == "test")
     ]
     Random(0).shuffle(rows)
-    for row in rows:
+    for row in reversed(rows):
         sentences = Original.of(Document(row["text"], lang=row["lang"])).sentences
         for low, high in LENGTH_BANDS:
             if low <= len(sentences) <= high:

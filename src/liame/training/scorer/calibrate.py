@@ -14,7 +14,7 @@ from liame.training.scorer.trials import Trial
 LENGTH_BANDS = ((2, 3), (4, 7), (8, 19), (20, 100))
 
 # The share of sound texts that may be called incoherent, in the worst genre or band of length.
-_FALSE_ALARMS = 0.09
+_FALSE_ALARMS = 0.07
 _SMALLEST_BAND = 40
 _SOUND_SENTENCES_FLAGGED = 0.02
 
