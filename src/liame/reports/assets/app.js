@@ -24,7 +24,7 @@ async function show(scoring) {
 async function scoreDraft() {
   const text = byId("draft").value;
   const record = await ask("v1/score", JSON.stringify({ text }), JSON_TYPE);
-  return record && [{ text, ...record }];
+  return record && [{ text, ...record, id: "" }];
 }
 
 async function scoreFile(file) {
