@@ -13,6 +13,9 @@ from hypothesis import settings
 import liame  # Switches off telemetry before any test imports a library.
 from samples import ROOT, stories
 
+# The test networks are tiny, and on a busy machine torch's threads only wait for each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
