@@ -13,7 +13,7 @@ from random import Random
 
 from liame.training.scorer.corpus import corpus_rows
 
-STORIES = {"train": 200, "validation": 25, "test": 100}
+STORIES = {"train": 800, "validation": 50, "test": 150}
 
 
 def main(data, out):
