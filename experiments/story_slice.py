@@ -1,6 +1,7 @@
 """Write a slice of the ManPlts adversarial stories, on which to compare the three pipelines.
 
     python experiments/story_slice.py DATA runs/stories.jsonl
+    liame train runs/stories.jsonl --tags none --epochs 1 --rate 3e-5 --batch-size 16 --out runs/a
 
 Training and validation stories come from the corpus's dev split, and test stories from its test.
 """

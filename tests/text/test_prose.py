@@ -55,6 +55,7 @@ def test_a_wrapped_line_is_joined_and_a_list_stands_apart():
             "unsupported_language",
         ),
         ("a. " * 700_000, "too_long"),
+        ("<div>" * 300_000, "invalid"),
     ],
     ids=lambda value: value[:20],
 )

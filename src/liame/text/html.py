@@ -1,6 +1,7 @@
 """Take the author's own prose out of HTML."""
 
 import re
+from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -19,6 +20,11 @@ _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 caption figcaption th".split())
 _BLOCKS = _HEADINGS | frozenset(
     "address article aside dd div dt footer header hr li main ol p section table td tr ul".split()
 )
+DEEPEST_NESTING = 5000
+# The tags left out here need no closing.
+_NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:br|hr|img|li|p|td|th|tr|input|option|meta|link)\b)([a-z]\w*)"
+)
 _SPACE = re.compile(r"\s+")
 _FILE_PLACEHOLDER = re.compile(r"@@PLUGINFILE@@\S*")
 
@@ -27,6 +33,18 @@ def looks_like_html(text: str) -> bool:
     if _OPENS_AS_HTML.match(text.removeprefix("\ufeff")):
         return True
     return bool(_HOLDS_HTML.search(text)) and not _MARKDOWN_SIGNS.search(text)
+
+
+def nests_too_deeply(source: str) -> bool:
+    """An HTML parser's time grows with the square of the depth."""
+    opened: Counter[str] = Counter()
+    depth = 0
+    for closing, name in _NESTING_TAG.findall(source.lower()):
+        step = -min(1, opened[name]) if closing else 1
+        opened[name] += step
+        if (depth := depth + step) > DEEPEST_NESTING:
+            return True
+    return False
 
 
 def read_html(source: str) -> Page:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from liame.text import rules
 from liame.text.document import MAX_CHARACTERS, Document, Prose, Sentence
-from liame.text.html import looks_like_html, read_html
+from liame.text.html import DEEPEST_NESTING, looks_like_html, nests_too_deeply, read_html
 from liame.text.language import identify
 from liame.text.layout import Block, Page, find_blocks
 from liame.text.markdown import read_markdown
@@ -51,6 +51,9 @@ def typed_sentences(prose: Prose) -> list[str]:
 def _split(document: Document) -> Prose:
     text, markup = document.text, document.markup
     is_html = markup == "html" or (markup == "auto" and looks_like_html(text))
+    if is_html and nests_too_deeply(text):
+        reason = f"Its HTML nests over {DEEPEST_NESTING:,} tags deep. Give it as plain text."
+        return Prose("", status="invalid", message=reason)
     if is_html:
         page = read_html(text)
         text = page.text
