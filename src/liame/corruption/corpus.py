@@ -25,6 +25,7 @@ _NEIGHBOURS = 200
 class Original:
     document: Document
     prose: Prose
+    group: str
     sentences: tuple[str, ...]
     """The running text. Headings, greetings and references have no place in an order."""
 
@@ -35,7 +36,12 @@ class Original:
         body = [text for sentence, text in typed if sentence.role in ("prose", "item")]
         if len(body) < 2:
             body = [text for sentence, text in typed if sentence.role != "aside"]
-        return cls(document, prose, tuple(body) if prose.status == "ok" else ())
+        return cls(document, prose, group_of(document), tuple(body) if prose.status == "ok" else ())
+
+    def reordered(self, orders: Iterable[Order]) -> list[tuple[str, ...]]:
+        """The sentences in each order, leaving out any that reads as the original does."""
+        readings = (tuple(self.sentences[index] for index in order) for order in orders)
+        return [each for each in readings if each != self.sentences]
 
     def reading(self, sentences: Iterable[str]) -> Document:
         """This text or a variant of it, as a document that needs no splitting."""
@@ -43,10 +49,6 @@ class Original:
         return replace(
             self.document, text=" ".join(given), sentences=given, lang=lang, markup="plain"
         )
-
-    @property
-    def group(self) -> str:
-        return group_of(self.document)
 
 
 def with_variants(

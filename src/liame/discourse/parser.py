@@ -14,10 +14,9 @@ from liame.discourse.parse import Parse
 from liame.discourse.words import WITHIN_SENTENCE, Indices, Words
 from liame.runtime import load_runtime
 from liame.runtime.folder import SHIPPED_MODELS, ModelFolder
-from liame.text.document import Document, Language, Markup, Prose, Span, as_document
+from liame.text.document import Document, Language, Markup, Prose, Span, as_document, as_documents
 from liame.text.prose import read_prose
-from liame.text.sentences import trim
-from liame.text.tidy import HIDDEN
+from liame.text.sentences import back_over_markup, trim
 
 
 class Parser:
@@ -47,7 +46,7 @@ class Parser:
 
     def parse_many(self, texts: Iterable[str | Document]) -> Iterator[Parse]:
         """Yield one parse for each text, in order."""
-        documents = (as_document(text, str(n), None, "auto") for n, text in enumerate(texts, 1))
+        documents = as_documents(texts)
         return threaded_map(self.parse, documents, self._threads + 1)
 
 
@@ -71,7 +70,6 @@ def _spans(prose: Prose, words: Words, firsts: Indices) -> tuple[Span, ...]:
         if words.opens[word] != WITHIN_SENTENCE:
             cut = int(ends[np.searchsorted(ends, cut, "right") - 1])
         else:
-            while visible[cut - 1] == HIDDEN:
-                cut -= 1
+            cut = back_over_markup(visible, cut)
         cuts.append(cut)
     return tuple(Span(*trim(visible, a, b)) for a, b in pairwise([*cuts, len(visible)]))

@@ -47,6 +47,7 @@ def load_pipeline(name: str) -> Any:
     return pipeline
 
 
+@cache
 def stop_words(lang: str | None) -> frozenset[str]:
     require_extra("syntax", "Leaving out stop words")
     words: frozenset[str] = import_module(f"spacy.lang.{lang}.stop_words").STOP_WORDS

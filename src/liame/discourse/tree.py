@@ -76,8 +76,7 @@ def binary_splits(children: Sequence[Node], where: str) -> list[Split]:
     children = sorted(children)
     if any(left.end != right.start for left, right in pairwise(children)):
         raise TreeError(f"Node {where} joins parts that are not next to each other.")
-    nuclei = [index for index, child in enumerate(children) if child.is_nucleus]
-    if not nuclei:
+    if not any(child.is_nucleus for child in children):
         raise TreeError(f"Node {where} has no nucleus.")
     splits = []
     first, last = 0, len(children) - 1

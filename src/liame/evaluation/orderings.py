@@ -84,9 +84,8 @@ def evaluate_orderings(
 
 def _case(document: Document, count: int, seed: int) -> _Case:
     original, orders = with_orderings(document, count, seed)
-    readings = [tuple(original.sentences[index] for index in order) for order in orders]
-    shuffles = [each for each in readings if each != original.sentences]
-    return _Case(original, shuffles, len(readings) - len(shuffles))
+    shuffles = original.reordered(orders)
+    return _Case(original, shuffles, len(orders) - len(shuffles))
 
 
 def _gaps(name: str, values: Floats) -> Floats:

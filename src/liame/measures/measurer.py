@@ -20,7 +20,7 @@ from liame.runtime.hardware import choose_device
 from liame.runtime.pretrained import load_pretrained, resolve_encoder
 from liame.runtime.text_encoder import TextEncoder
 from liame.runtime.windows import cover, longest_input
-from liame.text.document import Document, Prose, as_document
+from liame.text.document import Document, Prose, as_document, as_documents
 from liame.text.prose import read_prose, typed_sentences
 
 Vectors = dict[int, NDArray[np.float32]]
@@ -60,7 +60,7 @@ class Measurer:
             )
 
     def measure_many(self, texts: Iterable[str | Document]) -> Iterator[list[Measures]]:
-        documents = (as_document(text, str(n), None, "auto") for n, text in enumerate(texts, 1))
+        documents = as_documents(texts)
         # A text on each core is faster than all cores on one text.
         streams = self._threads if self._device.type == "cpu" else 1
         before = torch.get_num_threads()

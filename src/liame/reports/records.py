@@ -72,10 +72,14 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
+def as_cell_text(value: object) -> str:
+    return printable(to_json(value) if isinstance(value, list | tuple | dict) else str(value))
+
+
 def _cell(value: object, decimal_comma: bool) -> str:
     if value is None or (isinstance(value, float) and not math.isfinite(value)):
         return ""
     if isinstance(value, int | float):
         return str(value).replace(".", ",") if decimal_comma else str(value)
-    text = printable(to_json(value) if isinstance(value, list | tuple | dict) else str(value))
+    text = as_cell_text(value)
     return "'" + text if _FORMULA.match(text) else text

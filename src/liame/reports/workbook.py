@@ -12,7 +12,7 @@ from xlsxwriter import Workbook
 from liame.errors import LiameError
 from liame.files import atomic_path
 from liame.reports.destination import Destination
-from liame.reports.records import printable, to_json
+from liame.reports.records import as_cell_text
 
 _MOST_ROWS = 1_048_576
 # Excel holds 32,767 UTF-16 units in a cell.
@@ -60,7 +60,7 @@ def open_workbook(destination: Destination) -> Iterator[Callable[[str, Mapping[s
 
 
 def _cell_text(cell: object) -> str:
-    text = printable(to_json(cell) if isinstance(cell, list | tuple | dict) else str(cell))
+    text = as_cell_text(cell)
     units = text.encode("utf-16-le", "replace")
     text = units[:_MOST_BYTES].decode("utf-16-le", "ignore") + " […]" * (len(units) > _MOST_BYTES)
     # XlsxWriter passes a string of this shape through as its own rich-text XML.

@@ -15,7 +15,7 @@ from liame.errors import require_extra
 from liame.runtime.folder import SHIPPED_MODELS, ModelFolder
 from liame.scoring.pairs import PairJudge
 from liame.scoring.result import COHERENT_FROM, Assessment, Result, Verdict
-from liame.text.document import Document, Language, Markup, Prose, Span, as_document
+from liame.text.document import Document, Language, Markup, Prose, Span, as_document, as_documents
 from liame.text.prose import read_prose
 
 
@@ -66,7 +66,7 @@ class Scorer:
         """Yield one result for each text, in order, reading only a few texts ahead."""
         if isinstance(texts, str):
             raise TypeError("score_many takes many texts. For one, call score.")
-        documents = (as_document(text, str(n), lang, markup) for n, text in enumerate(texts, 1))
+        documents = as_documents(texts, lang, markup)
         work = partial(self._score, self._judge.begin())
         return threaded_map(work, documents, self._judge.texts_at_once)
 

@@ -1,7 +1,7 @@
 """A text as it arrives (`Document`) and as the models read it (`Prose`)."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -45,6 +45,13 @@ def as_document(text: object, id: str, lang: Language | None, markup: Markup) ->
         return Document(text, id, lang, markup)
     reason = f"Expected a text, and found a value of type {type(text).__name__}."
     return Document("", id, status="invalid", message=reason)
+
+
+def as_documents(
+    texts: Iterable[object], lang: Language | None = None, markup: Markup = "auto"
+) -> Iterator[Document]:
+    """The same for many texts, with their numbers as ids."""
+    return (as_document(text, str(n), lang, markup) for n, text in enumerate(texts, 1))
 
 
 @dataclass(frozen=True, slots=True)

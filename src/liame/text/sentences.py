@@ -20,7 +20,7 @@ _CONTEXT = 40
 def split_sentences(paragraph: str, lang: str) -> list[tuple[int, int]]:
     """Return the sentences' offsets. Together they cover all but the outer whitespace."""
     plain, origins = tidy_with_origins(paragraph)
-    cuts = [0, *(_cut_in(paragraph, origins[start]) for start in _starts(plain, lang))]
+    cuts = [0, *(back_over_markup(paragraph, origins[start]) for start in _starts(plain, lang))]
     spans = (trim(paragraph, start, end) for start, end in pairwise([*cuts, len(paragraph)]))
     return [(start, end) for start, end in spans if start < end]
 
@@ -69,9 +69,8 @@ def _continues(before: str, next_letter: str, *, cased: bool) -> bool:
     return before.endswith("..") or (cased and not before.endswith("."))
 
 
-def _cut_in(paragraph: str, start: int) -> int:
-    """Move a cut back over the markup that opens the sentence."""
-    cut = start
-    while cut and paragraph[cut - 1] == HIDDEN:
+def back_over_markup(text: str, cut: int) -> int:
+    """Move a cut back over the markup that opens a sentence or an EDU."""
+    while cut and text[cut - 1] == HIDDEN:
         cut -= 1
     return cut

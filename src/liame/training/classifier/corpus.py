@@ -33,9 +33,7 @@ def labelled_texts(documents: Iterable[Document], settings: Settings) -> list[La
 def _pairs(document: Document, settings: Settings) -> Iterator[Labelled]:
     """The original once for each of its shuffles, so that the classes are even."""
     original, orders = with_orderings(document, settings.shuffles, settings.seed)
-    shuffles = (tuple(original.sentences[index] for index in order) for order in orders)
-    real = [each for each in shuffles if each != original.sentences][: settings.shuffles]
-    for number, shuffle in enumerate(real, 1):
+    for number, shuffle in enumerate(original.reordered(orders)[: settings.shuffles], 1):
         for label, id, sentences in (
             (1, document.id, original.sentences),
             (0, f"{document.id}/shuffle-{number}", shuffle),

@@ -23,7 +23,6 @@ _SHORTEST_TELLING_SENTENCE = 30
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    source: str
     group: str
     lang: str
     sentences: tuple[str, ...]
@@ -85,7 +84,6 @@ def _passage(row: Row, source: Source) -> Passage:
     prose = read_prose(Document(text, lang=row["lang"], markup="plain"))
     sentences = [s.text for s in prose.sentences if s.role == "prose" and is_finished(s.text)]
     return Passage(
-        source.name,
         row["group"],
         row["lang"],
         tuple(dict.fromkeys(sentences))[:_MOST_SENTENCES],
