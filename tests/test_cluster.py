@@ -72,6 +72,12 @@ def test_resume_refuses_what_changed(cli, tmp_path):
     assert "signature changed" in refusal(cli(*resume))
 
 
+def test_a_shard_is_scored_whatever_its_name_starts_with(cli, tmp_path):
+    shard = write_jsonl(tmp_path / "_a.jsonl", [{"text": text} for text in stories(2)])
+    assert cli("score", shard, "--resume", "-o", tmp_path / "out").returncode == 0
+    assert len(outputs(tmp_path / "out")) == 2
+
+
 def test_a_damaged_shard_fails_alone(cli, tmp_path):
     (folder := tmp_path / "shards").mkdir()
     whole = write_jsonl(folder / "b.jsonl", [{"text": text} for text in stories(3)]).read_bytes()

@@ -7,11 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from liame.cluster.shards import Job, Shard
+from liame.cluster.shards import MANIFEST, Job, Shard
 from liame.errors import LiameError
 from liame.files import read_description, write_json
 
-MANIFEST = "_run.json"
 _FORMAT_VERSION = 1
 
 

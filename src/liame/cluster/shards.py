@@ -14,6 +14,8 @@ from liame.reports.passing import write_passing
 from liame.reports.scores import write_scores
 from liame.scoring.scorer import shared_scorer
 
+MANIFEST = "_run.json"
+
 
 @dataclass(frozen=True, slots=True)
 class Job:
@@ -38,7 +40,7 @@ def plan_shards(inputs: Inputs, folder: Path) -> list[Shard]:
     folder = folder.resolve()
     if any(folder.is_relative_to(each.resolve()) for each in inputs.folders):
         raise LiameError(f"{folder} lies among the inputs. Name a folder elsewhere with -o.")
-    files = [file for file in inputs.files if not file.name.startswith("_")]
+    files = [file for file in inputs.files if file.name != MANIFEST]
     for file in files:
         if Source.on_disk(file).suffix not in TABLES:
             raise LiameError(f"{file} is not a shard. Use JSON Lines or Parquet, or move it away.")
