@@ -16,7 +16,7 @@ from liame.discourse.syntax import DEFAULT_PIPELINES, stop_words
 from liame.errors import LiameError
 from liame.measures.filters import Filters, WordFilter
 from liame.measures.record import METRICS, Measures, Pooling, compare_neighbours
-from liame.runtime.hardware import choose_device
+from liame.runtime.hardware import choose_device, for_inference
 from liame.runtime.pretrained import load_pretrained, resolve_encoder
 from liame.runtime.text_encoder import TextEncoder
 from liame.runtime.windows import cover, longest_input
@@ -51,7 +51,7 @@ class Measurer:
         name, revision = resolve_encoder(encoder)
         self._encoder = TextEncoder(load_pretrained(AutoTokenizer, name, revision))
         network = load_pretrained(AutoModel, name, revision, dtype=torch.float32)
-        self._network = network.to(self._device).eval().requires_grad_(False)
+        self._network = for_inference(network, self._device)
         depth = network.config.num_hidden_layers
         self._layers = layers or LAST_FOUR[-depth:]
         if not all(-depth <= layer <= depth for layer in self._layers):

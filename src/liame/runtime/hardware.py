@@ -1,8 +1,14 @@
 """Choose the device and the precision that torch runs in."""
 
+import platform
+from typing import TypeVar
+
 import torch
+from torch import Tensor, nn
 
 from liame.errors import LiameError
+
+Network = TypeVar("Network", bound=nn.Module)
 
 
 def choose_device(name: str) -> torch.device:
@@ -21,3 +27,32 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    return torch.bfloat16 if has_bfloat16(device) else torch.float32
+
+
+def for_inference(network: Network, device: torch.device) -> Network:
+    """The network on its device, frozen. On a CPU its linear layers run in oneDNN.
+
+    torch's own choice for float32, MKL, is less than half as fast on AMD processors.
+    """
+    network.to(device).eval().requires_grad_(False)
+    if device.type == "cpu" and platform.machine().lower() in ("x86_64", "amd64"):
+        for parent in list(network.modules()):
+            for name, child in parent.named_children():
+                if type(child) is nn.Linear and child.weight.dtype == torch.float32:
+                    setattr(parent, name, _OneDnnLinear(child))
+    return network
+
+
+class _OneDnnLinear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        product = torch.ops.mkldnn._linear_pointwise
+        outputs: Tensor = product(inputs, self.weight, self.bias, "none", [], "")
+        return outputs

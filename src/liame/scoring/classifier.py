@@ -7,7 +7,7 @@ import torch
 
 from liame.discourse.syntax import load_pipeline
 from liame.runtime.folder import ModelFolder
-from liame.runtime.hardware import choose_device
+from liame.runtime.hardware import choose_device, for_inference
 from liame.runtime.text_encoder import TextEncoder
 from liame.scoring.classifier_network import load_classifier, logits_of, padded
 from liame.scoring.result import Assessment
@@ -23,7 +23,7 @@ class ClassifierJudge:
         torch.set_num_threads(min(threads, torch.get_num_threads()))
         self._device = choose_device(device)
         network, tokenizer = load_classifier(model)
-        self._network = network.to(self._device)
+        self._network = for_inference(network, self._device)
         self._encoder = TextEncoder(tokenizer)
         self._tagger = Tagger(description)
         self._max_length = description.settings["max_length"]

@@ -111,11 +111,11 @@ def save_classifier(network: Any, tokenizer: Any, description: Description, fold
 
 
 def load_classifier(model: ModelFolder) -> tuple[Any, Any]:
-    """The network, ready to score, and its tokenizer."""
+    """The trained network and its tokenizer."""
     tokenizer = load_pretrained(AutoTokenizer, str(model.path))
     if model.description.weights == "lokr":
         network = new_network(model.description, tokenizer, ())
         network.load_state_dict(load_file(model.weights_file), strict=False)
     else:
         network = load_pretrained(AutoModelForSequenceClassification, str(model.path))
-    return network.eval().requires_grad_(False), tokenizer
+    return network, tokenizer
