@@ -1,9 +1,10 @@
 """JSON Lines, and JSON that holds a list of rows."""
 
+import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from liame.readers.options import ReadOptions
 from liame.readers.rows import BadRow, Row
@@ -16,20 +17,24 @@ _OPENS_A_LIST = re.compile(r"\s*\[\s*(?:[{\[]|$)")
 
 def read_json_lines(source: Source, options: ReadOptions) -> Iterator[Row]:
     with source.open_text() as lines:
-        for number, line in enumerate(iter(lambda: lines.readline(_LONGEST_LINE), ""), 1):
-            if number == 1:
-                refuse_binary(line)
-                if _OPENS_A_LIST.match(line):
-                    raise UnreadableError("It holds a JSON list, not JSON Lines. Name it .json.")
-            if len(line) == _LONGEST_LINE:
-                while line and line[-1] not in "\r\n":
-                    line = lines.readline(_LONGEST_LINE)
-                yield BadRow(f"Line {number} is over {_LONGEST_LINE // MB} MB.", "too_long")
-            elif line := line.strip().removeprefix("\ufeff"):
-                try:
-                    yield _as_row(json.loads(line), options)
-                except (ValueError, RecursionError) as error:
-                    yield BadRow(f"Line {number} is not JSON ({getattr(error, 'msg', error)}).")
+        yield from _rows_of(lines, options)
+
+
+def _rows_of(lines: IO[str], options: ReadOptions) -> Iterator[Row]:
+    for number, line in enumerate(iter(lambda: lines.readline(_LONGEST_LINE), ""), 1):
+        if number == 1:
+            refuse_binary(line)
+            if _OPENS_A_LIST.match(line):
+                raise UnreadableError("It holds a JSON list, not JSON Lines. Name it .json.")
+        if len(line) == _LONGEST_LINE:
+            while line and line[-1] not in "\r\n":
+                line = lines.readline(_LONGEST_LINE)
+            yield BadRow(f"Line {number} is over {_LONGEST_LINE // MB} MB.", "too_long")
+        elif line := line.strip().removeprefix("\ufeff"):
+            try:
+                yield _as_row(json.loads(line), options)
+            except (ValueError, RecursionError) as error:
+                yield BadRow(f"Line {number} is not JSON ({getattr(error, 'msg', error)}).")
 
 
 def read_json(source: Source, options: ReadOptions) -> Iterator[Row]:
@@ -42,7 +47,7 @@ def read_json(source: Source, options: ReadOptions) -> Iterator[Row]:
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", "") != "Extra data":
             raise UnreadableError(f"It is not JSON ({error}). Export it again.") from error
-        yield from read_json_lines(source, options)
+        yield from _rows_of(io.StringIO(text, newline=""), options)
         return
     if isinstance(content, dict):
         content = _rows_within(content)
