@@ -8,6 +8,7 @@ published accuracy. `published.jsonl` holds the summaries of the published measu
 
 import json
 import sys
+from itertools import groupby, islice
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -15,8 +16,14 @@ from liame.evaluation.splits import deal
 from liame.training.scorer.corpus import corpus_rows
 
 FOLDS = 10
-# The reduced set: every summary, with the first few of its twenty orderings.
-ORDERINGS = 4
+# The reduced set: each topic's shortest summaries, with the first of their twenty orderings.
+SUMMARIES, ORDERINGS = 2, 10
+
+
+def shortest(summaries):
+    by_topic = sorted(summaries, key=lambda row: (row["group"], len(row["text"])))
+    for _, rows in groupby(by_topic, lambda row: row["group"]):
+        yield from islice({row["text"]: row for row in rows}.values(), SUMMARIES)
 
 
 def pairs_of(summaries, orderings, by):
@@ -52,7 +59,7 @@ def main(data, out):
     out.mkdir(parents=True, exist_ok=True)
     write(out / "published.jsonl", (row for row in summaries if row["published_mbert"]))
     for by in ("pair", "topic"):
-        reduced = list(pairs_of(summaries, ORDERINGS, by))
+        reduced = list(pairs_of(shortest(summaries), ORDERINGS, by))
         write(out / f"by-{by}.jsonl", reduced)
         first_fold = deal([text["group"] for text in reduced], FOLDS, seed=0)[0]
         write(out / f"by-{by}-fold-1.jsonl", (reduced[at] for at in first_fold))

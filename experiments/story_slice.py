@@ -1,7 +1,6 @@
 """Write a slice of the ManPlts adversarial stories, on which to compare the three pipelines.
 
-    python experiments/story_slice.py DATA runs/stories.jsonl
-    liame train runs/stories.jsonl --tags none --epochs 1 --rate 3e-5 --batch-size 16 --out runs/a
+    python experiments/story_slice.py DATA runs/slice.jsonl
 
 Training and validation stories come from the corpus's dev split, and test stories from its test.
 """
@@ -14,7 +13,7 @@ from random import Random
 
 from liame.training.scorer.corpus import corpus_rows
 
-STORIES = {"train": 800, "validation": 50, "test": 150}
+STORIES = {"train": 600, "validation": 50, "test": 150}
 
 
 def main(data, out):

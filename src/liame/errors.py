@@ -4,7 +4,8 @@ from importlib.util import find_spec
 
 _EXTRA_MODULES = {
     "train": ("torch", "transformers", "peft", "accelerate", "sklearn", "matplotlib"),
-    "syntax": ("spacy",),
+    "syntax": ("spacy", "lemminflect"),
+    "stories": ("jiwer", "lemminflect", "nltk", "spacy", "torch", "transformers", "matplotlib"),
     "serve": ("fastapi", "uvicorn"),
     "cluster": ("distributed",),
 }

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from liame import __version__
+from liame.cli import stories
 from liame.cli.corrupt import corrupt
 from liame.cli.evaluate import evaluate
 from liame.cli.measure import measure
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for command in (score, serve, corrupt, evaluate, measure, parse, mix, train):
     app.command()(flattened(command))
+app.add_typer(stories.app, name="stories")
 
 
 def _show_version(asked: bool) -> None:

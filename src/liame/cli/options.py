@@ -31,7 +31,7 @@ def panel(title: str) -> Callable[..., Any]:
     return lambda text, *names, **more: Option(*names, help=text, rich_help_panel=title, **more)
 
 
-_input, _output, _selection = panel("Input"), panel("Output"), panel("Selection")
+_input, _output, _selection, _llm = map(panel, ("Input", "Output", "Selection", "Language model"))
 
 Keep = Annotated[list[str] | None, _output("Input columns to carry over.")]
 Omit = Annotated[list[str] | None, Option(help="RST relations whose tags are left out.")]
@@ -91,6 +91,14 @@ class SelectionOptions:
 
     def apply(self, documents: Iterable[Document]) -> Iterator[Document]:
         return map(Selection(**asdict(self)).apply, documents)
+
+
+@dataclass(frozen=True)
+class LanguageModelOptions:
+    llm: Annotated[str | None, _llm("A transformers model, or its name at the endpoint.")] = None
+    endpoint: Annotated[str | None, _llm("An OpenAI-compatible server's address.")] = None
+    timeout: Annotated[float, _llm("Seconds to wait for each reply.", min=0.01, max=86_400)] = 120
+    batch_size: Annotated[int | None, _llm("Prompts at once.", min=1, max=1024)] = None
 
 
 def comma_separated(values: Sequence[str] | None) -> list[str]:

@@ -13,9 +13,11 @@ POS_TAGS = tuple(
 )
 
 
-def choose_pipelines(named: list[str] | None) -> dict[str, str]:
+def choose_pipelines(
+    named: list[str] | None, defaults: Mapping[str, str] = DEFAULT_PIPELINES
+) -> dict[str, str]:
     """Each name, such as `pt_core_news_lg` or `pt=FOLDER`, replaces its language's default."""
-    pipelines = dict(DEFAULT_PIPELINES)
+    pipelines = dict(defaults)
     for each in named or ():
         lang, is_assigned, name = each.partition("=")
         lang, name = (lang, name) if is_assigned else (each[:2], each)
@@ -31,18 +33,19 @@ def pipeline_for(lang: str | None, pipelines: Mapping[str, str]) -> Any:
 
 
 @cache
-def load_pipeline(name: str) -> Any:
+def load_pipeline(name: str, *, whole: bool = False) -> Any:
+    """Tags alone, or with `whole` the dependency parse and the lemmas too."""
     require_extra("syntax", "Tagging parts of speech")
     import spacy
 
     try:
-        pipeline = spacy.load(name, exclude=["ner", "lemmatizer"])
+        pipeline = spacy.load(name, exclude=["ner"] if whole else ["ner", "lemmatizer"])
     except OSError as error:
         raise LiameError(
             f"The spaCy pipeline '{name}' is missing. Run: python -m spacy download {name}"
         ) from error
     # English tags are refined by rules that read the parse. A morphologiser needs none.
-    if pipeline.has_pipe("morphologizer") and pipeline.has_pipe("parser"):
+    if not whole and pipeline.has_pipe("morphologizer") and pipeline.has_pipe("parser"):
         pipeline.disable_pipe("parser")
     return pipeline
 

@@ -1,8 +1,6 @@
 """Fit one classifier with transformers' Trainer."""
 
-import logging
 import math
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,18 +12,15 @@ import torch
 from numpy.typing import NDArray
 from scipy.special import softmax
 from torch import Tensor, nn
-from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
-from transformers.trainer_pt_utils import LengthGroupedSampler
+from transformers import TrainingArguments
 
 from liame.evaluation.labels import balanced_accuracy
 from liame.runtime.hardware import has_bfloat16
 from liame.scoring.classifier_network import logits_of, padded
 from liame.scoring.tagging import Piece
 from liame.training.classifier.settings import GridPoint, Settings
+from liame.training.trainer import ResumingTrainer
 
-log = logging.getLogger(__name__)
-
-_SECONDS_BETWEEN_LINES = 20
 # oneDNN compiles a kernel for each new shape, so lengths are rounded up to few.
 _LENGTH_STEP = 8
 
@@ -57,13 +52,6 @@ class WeightedLoss(nn.Module):
         return {"loss": (weights * losses).sum() / weights.sum(), "logits": logits}
 
 
-class _LengthGroupingTrainer(Trainer):
-    """Batches texts of similar length in training alone. Predictions must keep their order."""
-
-    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
-        return LengthGroupedSampler(self.args.train_batch_size, train_dataset)
-
-
 class Fitter:
     def __init__(
         self,
@@ -90,25 +78,17 @@ class Fitter:
                 "balanced_accuracy": balanced_accuracy([t.label for t in validation], predicted)
             }
 
-        self._trainer = _LengthGroupingTrainer(
+        self._trainer = ResumingTrainer(
             WeightedLoss(network, [text.label for text in train]),
             arguments,
             collate,
             train_dataset=_rows(train),
             eval_dataset=_rows(validation),
             compute_metrics=judge,
-            callbacks=[_Progress()],
         )
-        self._trainer.remove_callback(PrinterCallback)
 
     def train(self) -> None:
-        # The state file is written last, so a checkpoint that a kill cut short has none.
-        states = Path(str(self._trainer.args.output_dir)).glob("checkpoint-*/trainer_state.json")
-        whole = [state.parent for state in states if state.stat().st_size]
-        last = max(whole, key=lambda path: int(path.name.partition("-")[2]), default=None)
-        if last:
-            log.info("Resuming from %s", last.name)
-        self._trainer.train(resume_from_checkpoint=str(last) if last else None)
+        self._trainer.train_or_resume()
 
     def probabilities(self, texts: Sequence[Encoded]) -> NDArray[np.float64]:
         self._trainer.compute_metrics = None
@@ -158,23 +138,6 @@ def training_arguments(
         disable_tqdm=True,
         report_to="none",
     )
-
-
-class _Progress(TrainerCallback):
-    def on_train_begin(self, args: Any, state: Any, control: Any, **others: Any) -> None:
-        self._first_step = state.global_step
-        self._started = self._shown = time.monotonic()
-
-    def on_log(self, args: Any, state: Any, control: Any, **others: Any) -> None:
-        logs, now, step = others["logs"], time.monotonic(), state.global_step
-        if (accuracy := logs.get("eval_balanced_accuracy")) is not None:
-            log.info("Step %d: balanced accuracy %.3f on validation", step, accuracy)
-        elif "loss" in logs and now - self._shown > _SECONDS_BETWEEN_LINES:
-            left = (now - self._started) / (step - self._first_step) * (state.max_steps - step) / 60
-            log.info(
-                "Step %d of %d: loss %.3f, %.0f min left", step, state.max_steps, logs["loss"], left
-            )
-            self._shown = now
 
 
 def _rows(texts: Sequence[Encoded]) -> Any:

@@ -1,0 +1,1 @@
+"""Build an adversarial corpus from coherent stories."""

@@ -1,0 +1,48 @@
+"""transformers' Trainer, with our progress lines and a safe way to resume."""
+
+import logging
+import time
+from pathlib import Path
+from typing import Any
+
+from transformers import PrinterCallback, Trainer, TrainerCallback
+from transformers.trainer_pt_utils import LengthGroupedSampler
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LINES = 20
+
+
+class ResumingTrainer(Trainer):
+    def train_or_resume(self) -> None:
+        self.remove_callback(PrinterCallback)
+        self.add_callback(_Progress())
+        # The state file is written last, so a checkpoint that a kill cut short has none.
+        states = Path(str(self.args.output_dir)).glob("checkpoint-*/trainer_state.json")
+        whole = [state.parent for state in states if state.stat().st_size]
+        last = max(whole, key=lambda path: int(path.name.partition("-")[2]), default=None)
+        if last:
+            log.info("Resuming from %s", last.name)
+        self.train(resume_from_checkpoint=str(last) if last else None)
+
+    def _get_train_sampler(self, train_dataset: Any = None) -> Any:
+        """Batches texts of similar length in training alone. Predictions must keep their order."""
+        return LengthGroupedSampler(self.args.train_batch_size, train_dataset)
+
+
+class _Progress(TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **others: Any) -> None:
+        self._first_step = state.global_step
+        self._started = self._shown = time.monotonic()
+
+    def on_log(self, args: Any, state: Any, control: Any, **others: Any) -> None:
+        logs, now, step = others["logs"], time.monotonic(), state.global_step
+        if (figure := logs.get(f"eval_{args.metric_for_best_model}")) is not None:
+            name = args.metric_for_best_model.replace("_", " ")
+            log.info("Step %d: %s %.3f on validation", step, name, figure)
+        elif "loss" in logs and now - self._shown > _SECONDS_BETWEEN_LINES:
+            left = (now - self._started) / (step - self._first_step) * (state.max_steps - step) / 60
+            log.info(
+                "Step %d of %d: loss %.3f, %.0f min left", step, state.max_steps, logs["loss"], left
+            )
+            self._shown = now
