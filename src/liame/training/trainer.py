@@ -2,9 +2,11 @@
 
 import logging
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import torch
 from transformers import PrinterCallback, Trainer, TrainerCallback
 from transformers.trainer_pt_utils import LengthGroupedSampler
 
@@ -27,7 +29,18 @@ class ResumingTrainer(Trainer):
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
         """Batches texts of similar length in training alone. Predictions must keep their order."""
-        return LengthGroupedSampler(self.args.train_batch_size, train_dataset)
+        return _MixedBatches(self.args.train_batch_size, train_dataset)
+
+
+class _MixedBatches(LengthGroupedSampler):
+    """The plain sampler runs from long batches to short. Where labels go with length, a model
+    then chases the drifting share of each class and learns little else."""
+
+    def __iter__(self) -> Iterator[int]:
+        indices, size = list(super().__iter__()), self.batch_size
+        whole = len(indices) // size
+        for batch in (*torch.randperm(whole).tolist(), whole):
+            yield from indices[batch * size : (batch + 1) * size]
 
 
 class _Progress(TrainerCallback):
