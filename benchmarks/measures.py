@@ -28,13 +28,13 @@ print(f"six combinations {six}: {six.seconds / one.seconds:.2f} times the cost o
 
 records = list(map(json.loads, (SCRATCH / "six.jsonl").read_text().splitlines()))
 for pooling in ("mean", "max"):
-    errors = [
-        max(abs(ours[metric] / value - 1) for metric, value in published[pooling].items())
+    errors = {
+        ours["id"]: max(
+            abs(ours[metric] / value - 1) for metric, value in published[pooling].items()
+        )
         for ours in records
         if (ours["pooling"], ours["words"]) == (pooling, "all")
         and (published := summaries[ours["id"]]["published_mbert"])
-    ]
-    close = sum(error <= 1e-3 for error in errors)
-    print(
-        f"{pooling}: {close} of {len(errors)} within 0.1%; the largest error is {max(errors):.4%}"
-    )
+    }
+    off = {id: f"{error:.2%}" for id, error in errors.items() if error > 1e-3}
+    print(f"{pooling}: {len(errors) - len(off)} of {len(errors)} within 0.1%; the others: {off}")

@@ -18,7 +18,8 @@ VAGUE = set(
     "be have get make do take go let give put set keep come run pass call look see say try "
     "turn work play hold bring feel miss stand sit break still just even well same other "
     "more most less least much many own right last first next new little back front clear act "
-    "mind profit tide level issue change cheer hard allow manage gain ride gather".split()
+    "mind profit tide level issue change cheer hard allow manage gain ride gather "
+    "leave here there".split()
 )
 
 

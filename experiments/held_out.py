@@ -3,11 +3,13 @@
     python experiments/held_out.py DATA runs/held-out
 
 `whole.jsonl` holds texts as the corpora have them. `openings.jsonl` holds the first sentences of
-each, since the shuffles of a long text cost much and are easy to tell from it.
+some of them, since each edit of a long text costs much. `genres.jsonl` holds openings from genres
+that training left out. `essays.jsonl` and `ellipse.jsonl` are samples of the rated essays.
 """
 
 import json
 import sys
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -17,16 +19,23 @@ from liame.training.scorer.calibrate import LENGTH_BANDS
 from liame.training.scorer.corpus import corpus_rows, is_wanted, split_of_row
 from liame.training.scorer.recipe import Recipe, Source
 
-TEXTS_OF_EACH = 60
-OPENING = 7
+TEXTS_OF_EACH, OPENINGS_OF_EACH, TEXTS_OF_A_NEW_GENRE, ESSAYS = 60, 24, 25, 100
+OPENING, LONG_OPENING = 8, 15
 NEVER_TRAINED_ON = [Source("cstnews_text", 0, "news", ""), Source("fairytales", 0, "tales", "")]
+NEW_GENRES = [
+    Source("fairytales", 0, "tales", ""),
+    Source("gum_text", 0, "guides, essays and letters", "", keep={"genre": "whow|essay|letter"}),
+    Source("essay_br_early", 0, "exam essays", ""),
+    Source("ellipse", 0, "learners' essays", ""),
+]
 
 
 def held_out(data, source):
+    is_new = source in NEVER_TRAINED_ON + NEW_GENRES
     rows = [
         row
         for row in corpus_rows(data, source.name)
-        if is_wanted(row, source) and (source in NEVER_TRAINED_ON or split_of_row(row) == "test")
+        if is_wanted(row, source) and (is_new or split_of_row(row) == "test")
     ]
     Random(0).shuffle(rows)
     for row in reversed(rows):
@@ -38,17 +47,34 @@ def held_out(data, source):
                 yield known | traits, sentences
 
 
+def openings(texts, count, size):
+    long_enough = ((row, sentences) for row, sentences in texts if len(sentences) >= 4)
+    return [row | {"text": " ".join(own[:size])} for row, own in islice(long_enough, count)]
+
+
+def sample(data, name):
+    return [row | {"source": name} for row in Random(0).sample([*corpus_rows(data, name)], ESSAYS)]
+
+
 def main(data, out):
     recipe = Recipe.read(Path(__file__).with_name("scorer.toml"))
+    sources = [each for each in recipe.sources if not each.has_rivals] + NEVER_TRAINED_ON
+    drawn = [list(islice(held_out(data, source), TEXTS_OF_EACH)) for source in sources]
+    files = {
+        "whole": [row for texts in drawn for row, _ in texts],
+        "openings": [row for texts in drawn for row in openings(texts, OPENINGS_OF_EACH, OPENING)],
+        "genres": [
+            row
+            for source in NEW_GENRES
+            for row in openings(held_out(data, source), TEXTS_OF_A_NEW_GENRE, LONG_OPENING)
+        ],
+        "essays": sample(data, "essay_br") + sample(data, "essay_br_early"),
+        "ellipse": sample(data, "ellipse"),
+        "cohesentia": [row for row in corpus_rows(data, "cohesentia") if row["split"] == "test"],
+    }
     out.mkdir(parents=True, exist_ok=True)
-    with (out / "whole.jsonl").open("w") as whole, (out / "openings.jsonl").open("w") as openings:
-        for source in [*recipe.sources, *NEVER_TRAINED_ON]:
-            for _, (row, sentences) in zip(
-                range(TEXTS_OF_EACH), held_out(data, source), strict=False
-            ):
-                print(json.dumps(row), file=whole)
-                if len(sentences) >= 4:
-                    print(json.dumps(row | {"text": " ".join(sentences[:OPENING])}), file=openings)
+    for name, rows in files.items():
+        (out / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
 if __name__ == "__main__":

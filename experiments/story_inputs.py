@@ -15,7 +15,7 @@ from liame.training.scorer.corpus import corpus_rows, split_of_row
 
 # For each source: stories to build from, and others for the generator to learn from.
 COUNTS = {"rocstories_cased": (900, 2850), "writingprompts": (100, 150)}
-NEWS_PAIRS = 100
+NEWS_PAIRS = 60
 
 
 def stories(data):

@@ -40,7 +40,9 @@ def by_definition(network, source, search):
     for _ in range(LIMIT):
         probabilities = run(written)[0]
         best, *others = probabilities.topk(search.top_k).indices.tolist()
-        written.append(max([best, *(t for t in others if probabilities[t] >= search.floor)], key=worth))
+        written.append(
+            max([best, *(t for t in others if probabilities[t] >= search.floor)], key=worth)
+        )
         if written[-1] == END:
             return written[1:-1]
     return None

@@ -100,7 +100,9 @@ def test_the_key_follows_no_redirect_and_is_in_no_message(mock):
     assert len(mock.requests) == 2
 
 
-@pytest.mark.parametrize("url", ["localhost:8000", "http://me:pw@127.0.0.1", "http://127.0.0.1?k=pw"])
+@pytest.mark.parametrize(
+    "url", ["localhost:8000", "http://me:pw@127.0.0.1", "http://127.0.0.1?k=pw"]
+)
 def test_a_bad_address_is_refused_without_being_shown(url):
     with pytest.raises(LiameError, match="--endpoint") as refusal:
         Endpoint(url, "m", 1, 1)
@@ -124,13 +126,25 @@ def test_a_portuguese_corpus_is_written_by_the_endpoint(mock, cli, tmp_path, spa
             return completion(question.replace(" ||", ".") + ".")
         if question.endswith("?"):
             return completion("fetch the keys")
-        return completion(question.replace(". ", " || ") if ". " in question else f"Eis: {question}")
+        return completion(
+            question.replace(". ", " || ") if ". " in question else f"Eis: {question}"
+        )
 
     mock.answer = answer
     models = [f"--{job}=llm" for job in ("generator", "event-model", "translator")]
     done = cli(
         *("stories", "build", ROOT / "docs" / "stories.jsonl", "--out", tmp_path, *models),
-        *("--llm", "m", "--endpoint", mock.url, "--rounds", 0, "--translate", "pt", "--no-annotate"),
+        *(
+            "--llm",
+            "m",
+            "--endpoint",
+            mock.url,
+            "--rounds",
+            0,
+            "--translate",
+            "pt",
+            "--no-annotate",
+        ),
     )
     assert done.returncode == 0, done.stderr
     texts = read_jsonl((tmp_path / "train.jsonl").read_text("utf-8"))
@@ -159,6 +173,6 @@ def test_a_real_server_extracts_a_plot():
         sentences = ["Tom bought a tent.", "A storm tore it open.", "He slept in his car."]
         (story,) = prompted_plots([{"id": "1", "lang": "en", "sentences": sentences}], model, 800)
     finally:
-        server.kill()
+        server.terminate()
         server.wait()
     assert "tent" in story["plot"][0]

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 from random import Random
 from typing import get_args
 
@@ -52,7 +53,11 @@ def setting(lang, related=None):
             "Then Ana quickly opened the box and found a || key, but she did not keep it.",
             ["Ana opened the box", "Ana found a | key", "she did not keep it"],
         ),
-        ("pt", "Ela limpou o quintal e plantou tomates.", ["Ela limpou o quintal", "Ela plantou tomates"]),
+        (
+            "pt",
+            "Ela limpou o quintal e plantou tomates.",
+            ["Ela limpou o quintal", "Ela plantou tomates"],
+        ),
     ],
 )
 def test_a_plot_keeps_subjects_verbs_and_complements(lang, sentence, plot):
@@ -67,7 +72,7 @@ def test_a_plot_keeps_subjects_verbs_and_complements(lang, sentence, plot):
         ("en", "He remembers the way", "He forgets the way"),
         ("pt", "Os meninos compraram o pão", "Os meninos venderam o pão"),
         ("pt", "As portas estavam sujas", "As portas estavam limpas"),
-        ("pt", "Eu terminei o trabalho", "Eu comecei o trabalho"),
+        ("pt", "Eu fechei a porta", "Eu abri a porta"),
     ],
 )
 def test_an_antonym_is_inflected_to_fit(lang, text, opposite):
@@ -164,4 +169,4 @@ def test_a_repeat_is_never_beside_its_source():
     plot, material = setting("en")
     for _ in range(50):
         texts = [unit.text for unit in OPERATIONS["repetition"](plot, material)]
-        assert all(a != b for a, b in zip(texts, texts[1:], strict=False))
+        assert all(a != b for a, b in pairwise(texts))

@@ -36,7 +36,7 @@ def test_the_shipped_recipe_trains_on_nothing_reserved():
     assert all(any(name.startswith(each) for name in recipe.reserved) for each in barred)
 
 
-def test_a_scorer_is_trained_calibrated_and_described(cli, tmp_path, own_cache):
+def test_a_scorer_is_trained_calibrated_and_described(cli, tmp_path, own_cache, spacy_pipelines):
     splits = ["train", "validation"] * 10
     save(
         tmp_path,
@@ -45,7 +45,7 @@ def test_a_scorer_is_trained_calibrated_and_described(cli, tmp_path, own_cache):
     )
     source = 'sources = [{ name = "tales", share = 1, genre = "stories", terms = "our own" }]'
     (recipe := tmp_path / "recipe.toml").write_text(
-        f"stages = [{{ steps = 1 }}, {{ steps = 1, far_strangers = 1 }}]\n"
+        f"stages = [{{ steps = 1 }}, {{ steps = 2, context = 30, relations = 1 }}]\n"
         f"groups_per_step = 2\ncalibration_texts = 12\n{source}"
     )
     done = cli("train", tmp_path, "--task", "scorer", "--recipe", recipe, "--out", tmp_path / "run")

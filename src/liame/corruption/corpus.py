@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, cast
 
 from liame.corruption.edits import Kind, Material, Variant, corrupt
-from liame.corruption.orderings import Order, distinct_shuffles
+from liame.corruption.orderings import Order, block_shuffles
 from liame.errors import LiameError
 from liame.readers.labels import field_of, group_of
 from liame.readers.rows import list_of_texts
@@ -56,22 +56,18 @@ def with_variants(
 ) -> Iterator[tuple[Original, list[tuple[Kind, Variant]]]]:
     """Each text with up to `count` variants of each kind."""
     originals = map(Original.of, documents)
-    reach = _NEIGHBOURS if "intruder" in kinds else 0
+    reach = _NEIGHBOURS if {"intruder", "splice"} & set(kinds) else 0
     ahead = deque(islice(originals, reach + 1))
     behind: deque[Original] = deque(maxlen=reach)
     while ahead:
         original = ahead.popleft()
-        strangers = [
-            (other.document.id, other.sentences)
-            for other in (*behind, *ahead)
-            if other.sentences
-            and other.group != original.group
-            and other.prose.lang == original.prose.lang
-        ]
+        strangers = _strangers(original, [*behind, *ahead])
         variants: dict[tuple[str, ...], tuple[Kind, Variant]] = {}
         for kind in kinds if original.sentences else ():
             random = Random(f"{seed}:{kind}:{original.document.id}")
-            material = Material(original.sentences, random, block_size, strangers)
+            material = Material(
+                original.sentences, random, block_size, strangers, original.prose.lang or "en"
+            )
             for variant in corrupt(kind, material, count):
                 variants.setdefault(variant.sentences, (kind, variant))
         yield original, list(variants.values())
@@ -79,13 +75,29 @@ def with_variants(
         ahead.extend(islice(originals, 1))
 
 
-def with_orderings(document: Document, count: int, seed: int) -> tuple[Original, list[Order]]:
+def _strangers(original: Original, others: Sequence[Original]) -> list[tuple[str, Sequence[str]]]:
+    """Texts of other groups in its language: those of its `genre`, if there are any."""
+    unrelated = [
+        other
+        for other in others
+        if other.sentences
+        and other.group != original.group
+        and other.prose.lang == original.prose.lang
+    ]
+    genre = original.document.fields.get("genre")
+    alike = [other for other in unrelated if other.document.fields.get("genre") == genre]
+    return [(other.document.id, other.sentences) for other in alike or unrelated]
+
+
+def with_orderings(
+    document: Document, count: int, seed: int, block_size: int = 1
+) -> tuple[Original, list[Order]]:
     """A text with the orderings that its corpus supplies, or else with `count` random ones."""
     supplied = field_of(document, "permutations")
-    if supplied is None:
+    if supplied is None or block_size > 1:
         original = Original.of(document)
         random = Random(f"{seed}:shuffle:{document.id}")
-        return original, distinct_shuffles(original.sentences, count, random)
+        return original, block_shuffles(original.sentences, block_size, count, random)
     sentences = document.sentences or list_of_texts(field_of(document, "sentences")) or None
     original = Original.of(replace(document, sentences=sentences))
     whole = list(range(len(original.sentences)))

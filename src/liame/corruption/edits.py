@@ -3,13 +3,26 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import Any, Literal
 
-from liame.corruption.orderings import Order, distinct_shuffles
+from liame.corruption.orderings import Order, block_shuffles, distinct_shuffles
+from liame.errors import require_extra
 
-Kind = Literal["shuffle", "block", "clause", "swap", "intruder", "repetition"]
+Kind = Literal[
+    "shuffle",
+    "block",
+    "clause",
+    "swap",
+    "move",
+    "intruder",
+    "splice",
+    "repetition",
+    "restatement",
+    "contradiction",
+]
 
 _CLAUSE_END = re.compile(r"(?<=\D[,;:]) +|(?<=\d[,;:]) +(?=\D)")
 _CLOSING = re.compile(r"[\s,;:.!?…]*$")
@@ -28,7 +41,8 @@ class Material:
     random: Random
     block_size: int = 2
     strangers: Sequence[tuple[str, Sequence[str]]] = field(default_factory=tuple)
-    """The id and the sentences of other texts, for intruders."""
+    """The id and the sentences of other texts, for intruders and splices."""
+    lang: str = "en"
 
 
 def corrupt(kind: Kind, material: Material, count: int) -> list[Variant]:
@@ -54,11 +68,8 @@ def _shuffles(material: Material, count: int) -> Iterator[Variant]:
 
 
 def _block_shuffles(material: Material, count: int) -> Iterator[Variant]:
-    sentences, size = material.sentences, material.block_size
-    blocks = [range(len(sentences))[at : at + size] for at in range(0, len(sentences), size)]
-    readings = [tuple(sentences[index] for index in block) for block in blocks]
-    for order in distinct_shuffles(readings, count, material.random):
-        yield _reordered(sentences, tuple(index for block in order for index in blocks[block]))
+    for order in block_shuffles(material.sentences, material.block_size, count, material.random):
+        yield _reordered(material.sentences, order)
 
 
 def _clause_shuffles(material: Material, count: int) -> Iterator[Variant]:
@@ -94,6 +105,45 @@ def _swaps(material: Material, count: int) -> Iterator[Variant]:
         yield _reordered(material.sentences, (*range(at), at + 1, at, *range(at + 2, size)))
 
 
+def _moves(material: Material, count: int) -> Iterator[Variant]:
+    """A sentence goes two or more places off. The edits are those with a new predecessor."""
+    size = len(material.sentences)
+    for _ in range(20 * count if size > 3 else 0):
+        source, at = material.random.sample(range(1, size), 2)
+        if abs(source - at) > 1:
+            order = [index for index in range(size) if index != source]
+            order.insert(at, source)
+            seams = {
+                n: {"source": order[n]} for n in range(1, size) if order[n] != order[n - 1] + 1
+            }
+            yield Variant(tuple(material.sentences[index] for index in order), seams)
+
+
+def _splices(material: Material, count: int) -> Iterator[Variant]:
+    random = material.random
+    for _ in range(20 * count if material.strangers else 0):
+        id, other = random.choice(material.strangers)
+        if len(other) > 2:
+            at, start = (
+                random.randint(1, len(material.sentences)),
+                random.randint(1, len(other) - 2),
+            )
+            spliced = (*material.sentences[:at], *other[start : start + 3])
+            yield Variant(spliced, {at: {"source_id": id}})
+
+
+def _said_again(way: str, material: Material, count: int) -> Iterator[Variant]:
+    require_extra("syntax", f"A {way}")
+    from liame.corruption import restating
+
+    random, size = material.random, len(material.sentences)
+    for _ in range(8 * count):
+        source = random.randrange(size)
+        if sentence := getattr(restating, way)(material.sentences[source], material.lang, random):
+            at = random.randint(source + 1, min(size, source + 5))
+            yield _inserted(material.sentences, at, sentence, {"source": source})
+
+
 def _intruders(material: Material, count: int) -> Iterator[Variant]:
     random, own = material.random, set(material.sentences)
     for _ in range(20 * count if material.strangers else 0):
@@ -120,6 +170,10 @@ _EDITS: dict[Kind, Callable[[Material, int], Iterator[Variant]]] = {
     "block": _block_shuffles,
     "clause": _clause_shuffles,
     "swap": _swaps,
+    "move": _moves,
     "intruder": _intruders,
+    "splice": _splices,
     "repetition": _repetitions,
+    "restatement": partial(_said_again, "restatement"),
+    "contradiction": partial(_said_again, "contradiction"),
 }

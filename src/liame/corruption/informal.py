@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 _SHORT_FORMS = {
@@ -34,4 +34,31 @@ def make_informal(sentences: Sequence[str], lang: str, random: Random) -> list[s
     edited = [_WORD.sub(respell, sentence) for sentence in sentences]
     if unaccented:
         edited = [re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", s)) for s in edited]
-    return [sentence.lower() for sentence in edited] if lower else edited
+    # Some writers give a capital to a sentence's first word and to no name.
+    recase = str.capitalize if random.random() < 0.35 else str.lower
+    return list(map(recase, edited)) if lower else edited
+
+
+def _with_a_typo(text: str, lang: str, random: Random) -> str:
+    words = list(re.finditer(r"[^\W\d]{5,}", text))
+    if not words:
+        return text
+    at = random.choice(words).start() + 2
+    return text[:at] + text[at + 1] + text[at] + text[at + 2 :]
+
+
+def _with_a_paragraph(text: str, lang: str, random: Random) -> str:
+    gaps = list(re.finditer(r"(?<=[a-z]{4}\.) (?=[A-Z])", text))
+    return (
+        f"{text[:at]}\n\n{text[at + 1 :]}" if gaps and (at := random.choice(gaps).start()) else text
+    )
+
+
+HARMLESS_EDITS: dict[str, Callable[[str, str, Random], str]] = {
+    "lower case": lambda text, lang, random: text.lower(),
+    "spacing": lambda text, lang, random: text.replace(". ", ".  ").replace(", ", " , "),
+    "quotes": lambda text, lang, random: re.sub(r'"([^"]*)"', r"“\1”", text).replace("'", "’"),
+    "typo": _with_a_typo,
+    "new paragraph": _with_a_paragraph,
+    "informal spelling": lambda text, lang, random: make_informal([text], lang, random)[0],
+}

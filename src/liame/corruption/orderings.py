@@ -28,3 +28,11 @@ def _arrangements(items: Sequence[Hashable], at_most: int) -> int:
         if total >= at_most:
             return at_most
     return total
+
+
+def block_shuffles(sentences: Sequence[str], size: int, count: int, random: Random) -> list[Order]:
+    """The same for runs of `size` sentences, each of which keeps its inner order."""
+    blocks = [range(len(sentences))[at : at + size] for at in range(0, len(sentences), size)]
+    readings = [tuple(sentences[index] for index in block) for block in blocks]
+    orders = distinct_shuffles(readings, count, random)
+    return [tuple(index for block in order for index in blocks[block]) for order in orders]

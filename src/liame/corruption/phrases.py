@@ -75,8 +75,8 @@ class Phrase:
         return [
             self.replaced([token], word)
             for token in self.parse
-            # The opposite of "turn" is not that of "turn down".
-            if token.pos_ in _OPPOSABLE[self.lang] and not _dependent(token, ("prt",))
+            # The opposite of "fall" is not that of "fall out" or "fall asleep".
+            if token.pos_ in _OPPOSABLE[self.lang] and not _dependent(token, ("prt", "acomp"))
             for opposite in antonyms.own(token.lemma_, token.pos_, self.lang)
             or antonyms.shipped(token.lemma_, token.pos_, self.lang) * (token in predicate)
             if (word := inflect(opposite, token, self.lang))

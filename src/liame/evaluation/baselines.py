@@ -27,3 +27,15 @@ BREAK_BASELINES: dict[str, Callable[[Sequence[str]], Sequence[float]]] = {
         -fmean(shared[at : at + 2]) for shared in [overlaps(each)] for at in range(len(shared))
     ],
 }
+
+
+def _freshness(words: Sequence[str]) -> float:
+    pairs = list(pairwise(words))
+    return len(set(pairs)) / len(pairs) if pairs else 1.0
+
+
+# Each reads a text's words.
+RATING_BASELINES: dict[str, Callable[[Sequence[str]], float]] = {
+    "length only": len,
+    "repetition only: share of distinct word pairs": _freshness,
+}

@@ -16,7 +16,8 @@ from liame.text.document import Document
 
 _METHOD = (
     "Sound texts are scored as they were given. Each then gets one sentence of another text in its "
-    "language, anywhere after its first sentence. A text with no break shown counts as a miss."
+    "language, and of its genre where that is given, anywhere after its first sentence. A text "
+    "with no break shown counts as a miss."
 )
 
 

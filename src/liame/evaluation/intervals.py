@@ -38,6 +38,20 @@ def from_totals(
     return Estimate(float(value), float(low), float(high), percent)
 
 
+def resampled(
+    statistic: Callable[[NDArray[np.intp]], float], groups: Sequence[Hashable]
+) -> Estimate:
+    """A statistic that needs the items themselves, which it is given as indices."""
+    members: dict[Hashable, list[int]] = {}
+    for index, group in enumerate(groups):
+        members.setdefault(group, []).append(index)
+    parts, random = list(members.values()), np.random.default_rng(0)
+    draws = (random.integers(len(parts), size=len(parts)) for _ in range(_RESAMPLES))
+    values = [statistic(np.array([at for part in draw for at in parts[part]])) for draw in draws]
+    low, high = np.quantile(values, [0.025, 0.975])
+    return Estimate(statistic(np.arange(len(groups))), float(low), float(high), percent=False)
+
+
 def mean(values: ArrayLike, groups: Sequence[Hashable], *, percent: bool = True) -> Estimate | None:
     return ratio(values, np.ones(len(groups)), groups, percent=percent)
 

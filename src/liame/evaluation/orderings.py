@@ -1,6 +1,6 @@
 """Does a text score above its shuffles?"""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
@@ -12,15 +12,12 @@ from liame.corruption.corpus import Original, with_orderings
 from liame.errors import LiameError
 from liame.evaluation.baselines import ORDER_BASELINES
 from liame.evaluation.intervals import INTERVAL_NOTE, ratio
+from liame.evaluation.raters import Rater, rate
 from liame.evaluation.slices import slices, traits_of
 from liame.reports.findings import Findings, Plot, Table
-from liame.reports.progress import with_progress
 from liame.text.document import Document
 
 Floats = NDArray[np.float64]
-
-Rater = Callable[[Sequence[Document]], Iterator[Mapping[str, float | None]]]
-"""Gives each text a value under one or more names."""
 
 _DISTANCES = ("euclidean", "manhattan")
 _METHOD = (
@@ -42,21 +39,18 @@ def evaluate_orderings(
     *,
     count: int,
     seed: int,
+    block_size: int,
     by: Sequence[str],
     with_plots: bool,
 ) -> Findings:
-    everything = [_case(document, count, seed) for document in documents]
+    everything = [_case(document, count, seed, block_size) for document in documents]
     cases = [case for case in everything if case.shuffles]
     if not cases:
         raise LiameError("No text can be shuffled. Give texts of two sentences or more.")
     texts = [
         c.original.reading(each) for c in cases for each in (c.original.sentences, *c.shuffles)
     ]
-    columns: dict[str, list[float | None]] = {}
-    for rater in raters:
-        for rated in with_progress(rater(texts), "texts", len(texts)):
-            for name, value in rated.items():
-                columns.setdefault(name, []).append(value)
+    columns = rate(raters, texts)
     models = list(columns)
     for name, baseline in ORDER_BASELINES.items():
         columns[name] = [baseline(text.sentences or ()) for text in texts]
@@ -82,8 +76,8 @@ def evaluate_orderings(
     )
 
 
-def _case(document: Document, count: int, seed: int) -> _Case:
-    original, orders = with_orderings(document, count, seed)
+def _case(document: Document, count: int, seed: int, block_size: int) -> _Case:
+    original, orders = with_orderings(document, count, seed, block_size)
     shuffles = original.reordered(orders)
     return _Case(original, shuffles, len(orders) - len(shuffles))
 

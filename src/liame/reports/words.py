@@ -26,9 +26,9 @@ def words_in(lang: Language | None) -> dict[str, str]:
 
 def explain(found: Break, words: dict[str, str]) -> str:
     """People count sentences from 1."""
-    if found.related is None:
+    if found.related is None and found.kind == "transition":
         return words["transition_within"].format(sentence=found.sentence + 1)
-    return words[found.kind].format(sentence=found.sentence + 1, related=found.related + 1)
+    return words[found.kind].format(sentence=found.sentence + 1, related=(found.related or 0) + 1)
 
 
 def why_unscored(result: Result, words: dict[str, str]) -> str:

@@ -12,6 +12,7 @@ from liame.errors import LiameError
 from liame.runtime.backbone import backbone_file
 from liame.runtime.folder import ModelFolder
 from liame.runtime.graph import Weights, feature_graph, pair_graph, probe_graph, quantise_rows
+from liame.runtime.migrations import blank_heads
 
 _ROWS_AT_ONCE = 8192
 _OLD_NAMES = {"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
@@ -28,7 +29,7 @@ def build(model: ModelFolder, target: Path) -> None:
         raise LiameError(
             f"The downloaded encoder is damaged. Delete {backbone.resolve()} and run again."
         ) from error
-    weights = _merged_weights(model, backbone)
+    weights = _merged_weights(model, backbone, config["hidden_size"])
     if description.task == "scorer":
         graph = pair_graph(weights, config, description.settings["full_layers"])
     else:
@@ -49,9 +50,9 @@ def _write_word_table(backbone: Path, size: int, target: Path) -> None:
     np.save(target / "scales.npy", np.hstack(scales))
 
 
-def _merged_weights(model: ModelFolder, backbone: Path) -> Weights:
+def _merged_weights(model: ModelFolder, backbone: Path, width: int) -> Weights:
     settings = model.description.settings
-    trained = model.weights() if model.description.weights == "lora" else {}
+    trained = blank_heads(width) | model.weights() if model.description.weights == "lora" else {}
 
     def weights(name: str) -> NDArray[np.float32]:
         if name in trained:

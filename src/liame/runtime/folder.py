@@ -13,8 +13,9 @@ from safetensors.numpy import load_file, save
 
 from liame.errors import LiameError
 from liame.files import atomic_path, read_description, write_json
+from liame.runtime.migrations import current_description
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION_FILE = "liame.json"
 WEIGHTS_FILE = "model.safetensors"
 CARD_FILE = "README.md"
@@ -61,8 +62,8 @@ class ModelFolder:
                 "Name a folder that 'liame train' wrote."
             )
         try:
-            description = Description(**read_description(file, FORMAT_VERSION))
-        except TypeError as error:
+            description = Description(**current_description(read_description(file, FORMAT_VERSION)))
+        except (TypeError, KeyError, ValueError) as error:
             raise LiameError(f"{file} is damaged ({error}). Restore it or train again.") from error
         if description.task not in tasks:
             raise LiameError(f"{path} holds a {description.task}. Name a {' or a '.join(tasks)}.")

@@ -22,7 +22,7 @@ def quantise_rows(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArra
 
 
 def pair_graph(weights: Weights, config: dict[str, Any], full_layers: int) -> ModelProto:
-    """The scorer. Its output holds three logits: in order, on topic, first sentence opens."""
+    """The scorer. It gives the logits of `PairNetwork`, but for the last."""
     graph = _Graph(weights, config)
     hidden = graph.embeddings()
     for layer in range(full_layers):
@@ -32,12 +32,23 @@ def pair_graph(weights: Weights, config: dict[str, Any], full_layers: int) -> Mo
         summary = graph.layer(layer, summary, graph.node("Concat", summary, rest, axis=1))
 
     pooled = graph.node("Tanh", graph.exact_dense(summary, "bert.pooler.dense"))
-    link = graph.exact_dense(graph.node("Concat", pooled, summary, axis=2), "link")
-    first = graph.node("Slice", hidden, graph.indices(0), "second_at", graph.indices(1))
-    mean = graph.node("ReduceMean", first, axes=[1])
-    features = graph.node("Concat", mean, graph.positions(hidden, 1, 2), axis=2)
-    opening = graph.exact_dense(features, "opening", rows=1)
-    return graph.finish(graph.node("Concat", link, opening, axis=2))
+    both = graph.node("Concat", pooled, summary, axis=2)
+
+    def segment(start: str, end: str, leading: str) -> str:
+        mean = graph.node("ReduceMean", graph.between(hidden, start, end), axes=[1])
+        word = graph.between(hidden, leading, graph.node("Add", leading, graph.indices(1)))
+        return graph.node("Concat", mean, word, axis=2)
+
+    first = segment(graph.indices(0), "second_at", graph.indices(1))
+    second = segment("second_at", graph.indices(2**31), "second_at")
+    logits = (
+        graph.exact_dense(both, "link"),
+        graph.exact_dense(first, "opening", slice(1)),
+        graph.exact_dense(both, "relation"),
+        graph.exact_dense(first, "place", slice(1)),
+        graph.exact_dense(second, "place", slice(1, 2)),
+    )
+    return graph.finish(graph.node("Concat", *logits, axis=2))
 
 
 def feature_graph(weights: Weights, config: dict[str, Any], layers: Sequence[int]) -> ModelProto:
@@ -79,7 +90,10 @@ class _Graph:
         return self.constant(np.array(values, np.int64))
 
     def positions(self, hidden: str, start: int, end: int) -> str:
-        return self.node("Slice", hidden, self.indices(start), self.indices(end), self.indices(1))
+        return self.between(hidden, self.indices(start), self.indices(end))
+
+    def between(self, hidden: str, start: str, end: str) -> str:
+        return self.node("Slice", hidden, start, end, self.indices(1))
 
     def dense(self, hidden: str, name: str) -> str:
         matrix, scales = quantise_rows(self.weights(f"{name}.weight"))
@@ -87,11 +101,9 @@ class _Graph:
         operands = self.constant(matrix.T), self.constant(scales), "", bias
         return self.node("DynamicQuantizeMatMul", hidden, *operands)
 
-    def exact_dense(self, hidden: str, name: str, rows: int | None = None) -> str:
-        product = self.node(
-            "MatMul", hidden, self.constant(self.weights(f"{name}.weight")[:rows].T)
-        )
-        return self.node("Add", product, self.constant(self.weights(f"{name}.bias")[:rows]))
+    def exact_dense(self, hidden: str, name: str, rows: slice = slice(None)) -> str:
+        product = self.node("MatMul", hidden, self.constant(self.weights(f"{name}.weight")[rows].T))
+        return self.node("Add", product, self.constant(self.weights(f"{name}.bias")[rows]))
 
     def add_and_norm(self, hidden: str, residual: str, name: str) -> str:
         scale, shift = (self.constant(self.weights(f"{name}.{p}")) for p in ("weight", "bias"))

@@ -18,7 +18,11 @@ _SIZE_STEP = 32
 
 
 class PairNetwork(nn.Module):
-    """Maps pairs to four logits: in order, on topic, first opens a text, second opens a text."""
+    """Maps pairs to eight logits.
+
+    In order; on topic; the first opens a text; the second restates it; the second contradicts it;
+    the first's place in its text; the second's; the second opens a text.
+    """
 
     def __init__(self, description: Description) -> None:
         super().__init__()
@@ -39,14 +43,18 @@ class PairNetwork(nn.Module):
         width = self.bert.config.hidden_size
         self.link = nn.Linear(2 * width, 2)
         self.opening = nn.Linear(2 * width, 2)
+        self.relation = nn.Linear(2 * width, 2)
+        self.place = nn.Linear(2 * width, 2)
         follows = pretrained.cls.seq_relationship.weight
         with torch.no_grad():
-            for parameter in (*self.link.parameters(), *self.opening.parameters()):
-                parameter.zero_()
+            for head in (self.link, self.opening, self.relation, self.place):
+                head.weight.zero_()
+                head.bias.zero_()
             # Both signals start as the pretrained next-sentence head, which is overconfident.
             self.link.weight[:, :width] = torch.tensor([[0.3], [0.5]]) * (follows[0] - follows[1])
             self.link.bias[:] = torch.tensor([-1.3, -0.5])
             self.opening.bias[:] = -1.7
+            self.relation.bias[:] = -2.5
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         # Pairs lie end to end, so that no work goes to padding.
@@ -89,8 +97,11 @@ class PairNetwork(nn.Module):
         first = torch.stack([torch.cat([each[:at].mean(0), each[1]]) for each, at in cuts])
         second = torch.stack([torch.cat([each[at:].mean(0), each[at]]) for each, at in cuts])
         with torch.autocast(link.device.type, enabled=False):
-            openings = self.opening(first)[:, :1], self.opening(second)[:, 1:]
-            return torch.cat([self.link(link), *openings], 1)
+            opening, later_opening = self.opening(first)[:, :1], self.opening(second)[:, 1:]
+            places = self.place(first)[:, :1], self.place(second)[:, 1:]
+            return torch.cat(
+                [self.link(link), opening, self.relation(link), *places, later_opening], 1
+            )
 
     def _attend(self, *queries_keys_values: Sequence[Tensor]) -> Tensor:
         """Attention within each pair, in float32: at these sizes it is the faster on a CPU."""

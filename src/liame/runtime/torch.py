@@ -33,4 +33,4 @@ class TorchRuntime:
     def _run(self, pairs: Iterable[Pair]) -> Iterator[NDArray[np.float32]]:
         remaining = iter(pairs)
         while batch := list(islice(remaining, _BATCH)):
-            yield from self._network(batch)[:, None, :3].cpu().numpy()
+            yield from self._network(batch)[:, None, :-1].cpu().numpy()

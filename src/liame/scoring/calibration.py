@@ -1,69 +1,54 @@
-"""From the encoder's logits to a text's score and its breaks' probabilities."""
+"""From a text's signals to its score, and to the probability and the kind of each break."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-
-# What stands in for the encoder's order logit where order is not asked of it.
-ORDER_OF_A_LIST = 1.0
-ORDER_OF_A_REPEAT = -5.0
+from liame.scoring.features import link_features, sigmoid, text_features
+from liame.scoring.result import BreakKind
+from liame.scoring.signals import Floats, Signals
 
 
 @dataclass(frozen=True, slots=True)
-class Signals:
-    """The logits of a text's links, and the logit that its first sentence is a beginning."""
-
-    order: Floats
-    topic: Floats
-    opening: float
+class KindModel:
+    weights: dict[str, float]
+    bias: float
+    threshold: float | None
+    """The least probability that is shown. None, for a kind that was not precise enough."""
 
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    text_weights: list[float]
+    text_weights: dict[str, float]
     threshold: float
     """The strength below which an endless text is incoherent."""
     allowance: float
     """How much lower the threshold is for one link. Short texts vary more."""
     slope: float
-    break_weights: list[float]
-    break_bias: float
-    break_threshold: float
+    kinds: dict[BreakKind, KindModel]
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Calibration":
+        kinds = {kind: KindModel(**model) for kind, model in stored["kinds"].items()}
+        return cls(**{**stored, "kinds": kinds})
 
     def score(self, signals: Signals) -> float:
         """From 0 to 1, with the verdict changing at 0.5 whatever the length."""
-        strength = text_features(signals) @ self.text_weights
+        features = text_features(signals)
+        strength = sum(weight * features[name] for name, weight in self.text_weights.items())
         threshold = self.threshold - self.allowance / np.sqrt(len(signals.order))
         return float(sigmoid(self.slope * (strength - threshold)))
 
-    def break_probabilities(self, signals: Signals) -> Floats:
-        return sigmoid(break_features(signals) @ self.break_weights + self.break_bias)
-
-
-def text_features(signals: Signals) -> Floats:
-    links = signals.order, -_surprise(signals.order), -_surprise(signals.topic)
-    opening = signals.opening, -_surprise(np.float64(signals.opening))
-    totals: Floats = np.array([*(values.sum() for values in links), *opening])
-    return totals / (len(signals.order) + 1)
-
-
-def break_features(signals: Signals) -> Floats:
-    """An intruder spoils the link after it too, so each link is seen beside its neighbours."""
-    columns = []
-    for logits in (signals.order, signals.topic):
-        here = _surprise(logits)
-        before, after = np.pad(here, 1)[:-2], np.pad(here, 1)[2:]
-        at_the_end = np.arange(len(here)) == len(here) - 1
-        columns += [here, np.minimum(here, before), np.minimum(here, after), here * at_the_end]
-    return np.stack([np.sqrt(column) for column in columns], axis=1)
-
-
-def sigmoid(logits: Floats) -> Floats:
-    return np.exp(-_surprise(logits))
-
-
-def _surprise(logits: Floats | np.float64) -> Floats:
-    return np.asarray(np.logaddexp(0, -logits))
+    def faults(self, signals: Signals) -> tuple[Floats, list[BreakKind]]:
+        """For each link, the probability that it is broken, and its likeliest kind of break."""
+        features = link_features(signals)
+        logits = np.array(
+            [
+                sum(weight * features[name] for name, weight in model.weights.items()) + model.bias
+                for model in self.kinds.values()
+            ]
+        )
+        names = list(self.kinds)
+        return sigmoid(np.logaddexp.reduce(logits)), [names[at] for at in logits.argmax(axis=0)]

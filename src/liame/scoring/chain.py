@@ -28,7 +28,8 @@ class Link:
     pair: Pair
 
 
-def build_chain(sentences: Sequence[Sentence], subwords: Subwords) -> list[Link]:
+def build_chain(sentences: Sequence[Sentence], subwords: Subwords, context: int) -> list[Link]:
+    """A short sentence comes with those before it, up to `context` subwords in all."""
     spoken = [index for index, sentence in enumerate(sentences) if sentence.role != "aside"]
     bonds = [(a, b, _bond(sentences[a], sentences[b])) for a, b in pairwise(spoken)]
     bonds = [each for each in bonds if each[2] != "distant"] or bonds
@@ -40,13 +41,30 @@ def build_chain(sentences: Sequence[Sentence], subwords: Subwords) -> list[Link]
 
     links: list[Link] = []
     reached = None
+    told: list[Ids] = []
     for a, b, bond in bonds:
         if a != reached:
             links += within(a)
-        links.append(Link(a, b, bond, subwords.pair(pieces[a][-1], pieces[b][0])))
+            told = list(pieces[a])
+        links.append(Link(a, b, bond, subwords.pair(with_context(told, context), pieces[b][0])))
         links += within(b)
+        told += pieces[b]
         reached = b
     return links
+
+
+def with_context(told: Sequence[Ids], context: int) -> Ids:
+    """The last sentence told, after as many whole earlier ones as fit."""
+    ids = told[-1]
+    for earlier in reversed(told[-1 - context : -1]):
+        if len(earlier) + len(ids) > context:
+            break
+        ids = earlier + ids
+    return ids
+
+
+def far_pair(earlier: Sentence, later: Sentence, subwords: Subwords) -> Pair:
+    return subwords.pair(*(_pieces(subwords.encode(each.text))[0] for each in (earlier, later)))
 
 
 def _bond(earlier: Sentence, later: Sentence) -> Bond:

@@ -1,9 +1,8 @@
-"""Find sentences that say an earlier one again. The encoder sees only a sentence's neighbour."""
+"""Find sentences that say an earlier one again, almost word for word."""
 
 import re
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from liame.text.document import Sentence
 
@@ -14,12 +13,8 @@ _SHORTEST_TELLING = 6
 _LEAST_OVERLAP = 0.85
 
 
-class Repeat(NamedTuple):
-    earlier: int
-    overlap: float
-
-
-def find_repeats(sentences: Sequence[Sentence]) -> dict[int, Repeat]:
+def find_repeats(sentences: Sequence[Sentence]) -> dict[int, int]:
+    """For each repeat, the sentence that it repeats."""
     repeats = {}
     last_seen: dict[tuple[str, ...], int] = {}
     recent: deque[tuple[int, frozenset[str]]] = deque(maxlen=_NEARBY)
@@ -31,13 +26,13 @@ def find_repeats(sentences: Sequence[Sentence]) -> dict[int, Repeat]:
         telling = len(words) >= _SHORTEST_TELLING and sentence.role != "heading"
         reach = 1 if len(words) < 3 or sentence.role != "prose" else 3
         if words in last_seen and (telling or index - last_seen[words] <= reach):
-            repeats[index] = Repeat(last_seen[words], 1.0)
+            repeats[index] = last_seen[words]
         elif telling and recent:
             overlap, earlier = max(
                 (len(vocabulary & v) / len(vocabulary | v), i) for i, v in recent
             )
             if overlap >= _LEAST_OVERLAP:
-                repeats[index] = Repeat(earlier, overlap)
+                repeats[index] = earlier
         last_seen[words] = index
         recent.append((index, vocabulary))
     return repeats

@@ -8,7 +8,7 @@ from liame.text.document import Span, Status
 COHERENT_FROM = 0.5
 
 Verdict = Literal["coherent", "incoherent"]
-BreakKind = Literal["transition", "repetition"]
+BreakKind = Literal["transition", "off_topic", "repetition", "contradiction"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,13 +103,11 @@ def _reading_options(document: Document) -> str:
 
 
 @cache
-def shared_scorer(
-    model: Path | None = None, threads: int | None = None, device: str = "cpu"
-) -> Scorer:
+def shared_scorer(model: Path | None, threads: int | None, device: str) -> Scorer:
     """One scorer a process, however many tasks unpickle it."""
     return Scorer(model, threads=threads, device=device)
 
 
 def score(text: str, *, lang: Language | None = None, markup: Markup = "auto") -> Result:
     """Score one text with the shipped model, which loads on the first call."""
-    return shared_scorer().score(text, lang=lang, markup=markup)
+    return shared_scorer(None, None, "cpu").score(text, lang=lang, markup=markup)

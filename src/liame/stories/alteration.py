@@ -19,6 +19,7 @@ _RELATIONS: dict[When, tuple[str, ...]] = {
     "before": ("HasPrerequisite", "HasFirstSubevent"),
     "after": ("Causes", "HasLastSubevent"),
 }
+_PEOPLE = frozenset("i he she we they eu ele ela nós eles elas".split())
 # A story's altered plots share these, which spares most calls to the model.
 _RELATED_EVENTS = 3
 
@@ -111,6 +112,6 @@ class Alterer:
 
 
 def _is_an_act(phrase: Phrase) -> bool:
-    """Something done, by a subject short enough to say again. Portuguese may leave it out."""
-    has_doer = 0 < len(phrase.subject) <= 3 or (phrase.lang == "pt" and not phrase.subject)
-    return has_doer and phrase.head.pos_ == "VERB"
+    """Something that a person does. Portuguese may leave the person out."""
+    doers = [token.pos_ == "PROPN" or token.lower_ in _PEOPLE for token in phrase.subject]
+    return phrase.head.pos_ == "VERB" and all(doers) and bool(doers or phrase.lang == "pt")

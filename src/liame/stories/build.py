@@ -53,14 +53,22 @@ class Build:
         settings, stories = self._settings, self._read.records
         if self._trains:
             _check_teaching(stories)
-        for lang in {story["lang"] for story in stories} | {settings.translate} - {None}:
+        langs = {story["lang"] for story in stories}
+        for lang in langs | {settings.translate or stories[0]["lang"]}:
             load_pipeline(settings.pipelines[lang], whole=True)
-        names = [settings.generator, settings.event_model, settings.encoder]
-        for name in names + [settings.translator] * bool(settings.translate):
-            if name == LLM:
+        needed = [
+            (settings.generator, True),
+            (settings.event_model, "en" in langs and "illogical_order" in settings.manipulations),
+            (settings.encoder, settings.rounds),
+            (settings.translator, settings.translate),
+        ]
+        for name in (name for name, is_needed in needed if is_needed):
+            if name == LLM and (settings.endpoint or not settings.llm):
                 self._model(LLM)
             else:
-                load_pretrained(AutoConfig, *resolve_encoder(name))
+                load_pretrained(
+                    AutoConfig, *resolve_encoder(str(settings.llm) if name == LLM else name)
+                )
 
     @cached_property
     def plots(self) -> Output:
@@ -183,7 +191,8 @@ class Build:
         basis = {name: getattr(self._settings, name) for name in names}
         if LLM in basis.values():
             # The address is kept as a hash: the folder may be handed on.
-            basis |= {"llm": self._settings.llm, "endpoint": digest_of(self._settings.endpoint)}
+            endpoint = self._settings.endpoint and (self._settings.endpoint, self._settings.timeout)
+            basis |= {"llm": self._settings.llm, "endpoint": digest_of(endpoint)}
         named = [
             basis.get(name) for name in ("llm", "generator", "event_model", "encoder", "translator")
         ]

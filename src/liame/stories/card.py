@@ -80,7 +80,7 @@ def _stages(outputs: Mapping[str, Output]) -> Table:
 def _quality(outputs: Mapping[str, Output]) -> Table:
     stories = outputs["write"].records
     humans = [" ".join(story["sentences"]) for story in stories]
-    dropped = sum((Counter(story["dropped"]) for story in stories), Counter())
+    dropped: Counter[str] = sum((Counter(story["dropped"]) for story in stories), Counter())
     figures: dict[str, float] = {
         "share of a story's content words in its plot": fmean(s["content_kept"] for s in stories),
         "word error rate of the reconstructions kept": word_error_rate(
@@ -89,6 +89,12 @@ def _quality(outputs: Mapping[str, Output]) -> Table:
         "candidate negatives kept": sum(len(story["candidates"]) for story in stories),
         **{f"dropped: {reason}": count for reason, count in dropped.items()},
     }
+    if "train" in outputs:
+        trained = outputs["train"].summary
+        figures |= {
+            f"the generator's {n} stories": trained[f"{n} stories"]
+            for n in ("training", "validation")
+        }
     return Table("quality", "Writing", [{"figure": k, "value": v} for k, v in figures.items()])
 
 

@@ -110,7 +110,9 @@ class TunedChooser:
             for first, second in zip(_cut(asked, counts[-1]), _cut(told, counts[-1]), strict=True):
                 sequences.append(encoder.framed(first) + encoder.framed(second)[1:])
         inputs = {k: v.to(self._device) for k, v in padded(sequences, encoder.padding).items()}
-        with torch.autocast(self._device.type, torch.bfloat16, has_bfloat16(self._device)):
+        # bfloat16 is too coarse to rank candidates that differ in a word.
+        is_coarse = network.training and has_bfloat16(self._device)
+        with torch.autocast(self._device.type, torch.bfloat16, is_coarse):
             logits = logits_of(network, **inputs)[:, 0].float()
         return torch.stack([parts.mean() for parts in logits.split(counts)])
 

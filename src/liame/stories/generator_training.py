@@ -31,6 +31,7 @@ from liame.training.trainer import ResumingTrainer
 FEWEST_STORIES = 10
 MODEL_FOLDER = "model"
 
+_METRIC = "eval_word_error_rate"
 _MOST_VALIDATION_STORIES = 200
 _FEWEST_VALIDATIONS = 3
 
@@ -55,12 +56,13 @@ def train_generator(stories: Sequence[Record], settings: Settings, stage: Stage)
 
     class Trainer(ResumingTrainer):
         def evaluate(self, *args: Any, **options: Any) -> dict[str, float]:
+            # Trainer asks twice at the last step.
+            if (known := _rates(self).get(self.state.global_step)) is not None:
+                return {_METRIC: known}
             frozen = deepcopy(network).to(fastest_dtype(device)).eval()
             replies = replace(writer, network=frozen).write([each["plot"] for each in validation])
             references = [" ".join(each["sentences"]) for each in validation]
-            metrics = {
-                "eval_word_error_rate": word_error_rate(references, [r.text for r in replies])
-            }
+            metrics = {_METRIC: word_error_rate(references, [r.text for r in replies])}
             self.log(metrics)
             return metrics
 
@@ -95,11 +97,13 @@ def train_generator(stories: Sequence[Record], settings: Settings, stage: Stage)
     network.save_pretrained(stage.folder / MODEL_FOLDER)
     tokenizer.save_pretrained(stage.folder / MODEL_FOLDER)
     stage.summary |= {"training stories": len(readable), "validation stories": len(validation)}
-    return [
-        {"step": entry["step"], "word error rate": entry["eval_word_error_rate"]}
-        for entry in trainer.state.log_history
-        if "eval_word_error_rate" in entry
-    ]
+    return [{"step": step, "word error rate": rate} for step, rate in _rates(trainer).items()]
+
+
+def _rates(trainer: ResumingTrainer) -> dict[int, float]:
+    return {
+        int(each["step"]): each[_METRIC] for each in trainer.state.log_history if _METRIC in each
+    }
 
 
 def _with_separator(name: str) -> tuple[Any, Any]:

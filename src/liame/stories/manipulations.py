@@ -1,7 +1,7 @@
 """The ways to break a plot. Each returns a changed plot, or None where it does not apply."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from random import Random
@@ -132,7 +132,7 @@ def _told_late(plot: Plot, material: Material) -> Plot | None:
     return [*rest[:place], late, *rest[place:]]
 
 
-def _led_by(markers: dict[str, tuple[str, ...]], event: str, material: Material) -> str:
+def _led_by(markers: Mapping[str, tuple[str, ...]], event: str, material: Material) -> str:
     marker, first = material.random.choice(markers[material.lang]), event.partition(" ")[0]
     # A name keeps its capital.
     if marker and first != "I" and first.lower() in stop_words(material.lang):

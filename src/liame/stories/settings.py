@@ -53,7 +53,7 @@ class Settings:
     cycles: int = 1
     top_k: int = 5
     penalty: float = 0.4
-    floor: float = 0.05
+    floor: float = 0.15
 
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     negatives: int = 3

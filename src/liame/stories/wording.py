@@ -54,7 +54,7 @@ def gained(before: str, after: str, lang: str) -> Counter[str]:
 
 def distance(first: str, second: str, lang: str) -> int:
     """Edits, in stems, from one text to the other."""
-    found = jiwer.process_words(*(" ".join(stems_of(each, lang)) for each in (first, second)))
+    found = jiwer.process_words(" ".join(stems_of(first, lang)), " ".join(stems_of(second, lang)))
     return found.substitutions + found.deletions + found.insertions
 
 

@@ -34,7 +34,8 @@ def optimise(
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True, map_location="cpu")
         network.load_state_dict(saved["weights"], strict=False)
-        optimiser.load_state_dict(saved["optimiser"])
+        # By position alone, so that a checkpoint from before the last heads existed still fits.
+        optimiser.load_state_dict(optimiser.state_dict() | {"state": saved["optimiser"]["state"]})
         done = saved["step"]
         log.info("Resuming after step %d", done)
 

@@ -39,7 +39,9 @@ class RunFolder:
         wanted = json.loads(json.dumps({"format_version": FORMAT_VERSION, **settings}))
         if file.exists():
             stored = read_description(file, FORMAT_VERSION)
-            changed = [name for name in wanted if stored.get(name) != wanted[name]]
+            changed = [
+                name for name in wanted if not _agree(stored.get(name, wanted[name]), wanted[name])
+            ]
             if self.overwrite:
                 shutil.rmtree(self.path)
             elif changed:
@@ -49,3 +51,12 @@ class RunFolder:
                 )
         self.path.mkdir(parents=True, exist_ok=True)
         write_json(file, wanted)
+
+
+def _agree(stored: Any, wanted: Any) -> bool:
+    """A setting that an older release did not store is no change."""
+    if isinstance(stored, dict) and isinstance(wanted, dict):
+        return all(name in wanted and _agree(value, wanted[name]) for name, value in stored.items())
+    if isinstance(stored, list) and isinstance(wanted, list):
+        return len(stored) == len(wanted) and all(map(_agree, stored, wanted))
+    return bool(stored == wanted)

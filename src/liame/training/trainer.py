@@ -37,7 +37,7 @@ class _MixedBatches(LengthGroupedSampler):
     then chases the drifting share of each class and learns little else."""
 
     def __iter__(self) -> Iterator[int]:
-        indices, size = list(super().__iter__()), self.batch_size
+        indices, size = list(super().__iter__()), self.batch_size  # type: ignore[no-untyped-call]
         whole = len(indices) // size
         for batch in (*torch.randperm(whole).tolist(), whole):
             yield from indices[batch * size : (batch + 1) * size]

@@ -36,7 +36,8 @@ function element(tag, className, ...children) {
 }
 
 function explain(found) {
-  const key = found.related === null ? "transition_within" : found.kind;
+  const within = found.kind === "transition" && found.related === null;
+  const key = within ? "transition_within" : found.kind;
   const chance = found.probability.toLocaleString(language, { style: "percent" });
   return `${say(key, { sentence: found.sentence + 1, related: found.related + 1 })} (${chance})`;
 }

@@ -1,4 +1,4 @@
-"""Fit the score, the verdict and the break probabilities on validation texts."""
+"""Fit the score and the verdict on validation texts."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from liame.scoring.calibration import Calibration, Floats, break_features, sigmoid, text_features
+from liame.scoring.calibration import Calibration
+from liame.scoring.features import text_features
+from liame.scoring.signals import Floats, Signals
+from liame.training.scorer.kinds import fit_kinds, with_thresholds
 from liame.training.scorer.trials import Trial
 
 LENGTH_BANDS = ((2, 3), (4, 7), (8, 19), (20, 100))
@@ -16,13 +19,14 @@ LENGTH_BANDS = ((2, 3), (4, 7), (8, 19), (20, 100))
 # The share of sound texts that may be called incoherent, in the worst genre or band of length.
 _FALSE_ALARMS = 0.07
 _SMALLEST_BAND = 40
-_SOUND_SENTENCES_FLAGGED = 0.02
+# How much each kind of comparison weighs in the fit of the score.
+_SAY = {"shuffled": 0.45, "edited": 0.2, "rivals": 0.1, "rated": 0.25}
 
 
-def calibrate(trials: Sequence[Trial]) -> Calibration:
-    weights = _text_weights(trials)
-    sound = np.array([text_features(trial.sound) @ weights for trial in trials])
-    shuffled = np.array([text_features(trial.shuffled) @ weights for trial in trials])
+def calibrate(trials: Sequence[Trial], rated: Sequence[tuple[Signals, float]]) -> Calibration:
+    weights = _text_weights(trials, rated)
+    sound = np.array([_vector(trial.sound) @ weights for trial in trials])
+    shuffled = np.array([_vector(trial.shuffled) @ weights for trial in trials])
     narrowing = np.array([len(trial.sound.order) ** -0.5 for trial in trials])
     threshold, allowance = _threshold(trials, sound, shuffled, narrowing)
 
@@ -30,25 +34,36 @@ def calibrate(trials: Sequence[Trial]) -> Calibration:
     verdicts = LogisticRegression(fit_intercept=False, C=100)
     verdicts.fit(margins[:, None], np.arange(len(margins)) < len(sound))
     slope = float(verdicts.coef_[0, 0])
-    return Calibration(weights.tolist(), threshold, allowance, slope, *_break_model(trials))
+    named = dict(zip(text_features(trials[0].sound), weights.tolist(), strict=True))
+    calibration = Calibration(named, threshold, allowance, slope, fit_kinds(trials))
+    return with_thresholds(calibration, trials)
 
 
-def _text_weights(trials: Sequence[Trial]) -> Floats:
-    """Rank each sound text above its corruptions. No weight may make a better link hurt."""
-    gaps = np.array(
-        [
-            (text_features(trial.sound) - text_features(worse)) * len(trial.sound.order) ** 0.5
-            for trial in trials
-            for worse in (trial.shuffled, trial.shuffled, trial.intruded, trial.spliced)
-        ]
-    )
-    size = gaps.shape[1]
-    fitted = minimize(
-        lambda weights: np.logaddexp(0, -gaps @ weights).mean() + 1e-3 * weights @ weights,
-        np.ones(size),
-        bounds=[(0, None)] * size,
-    )
-    return np.asarray(fitted.x)
+def _vector(signals: Signals) -> Floats:
+    return np.array(list(text_features(signals).values()))
+
+
+def _text_weights(trials: Sequence[Trial], rated: Sequence[tuple[Signals, float]]) -> Floats:
+    """Rank sound texts above corrupted ones, and as people did. No better link may hurt."""
+
+    def gap(trial: Trial, worse: Signals) -> Floats:
+        return np.asarray((_vector(trial.sound) - _vector(worse)) * len(trial.sound.order) ** 0.5)
+
+    vectors = [(_vector(signals), rating) for signals, rating in rated]
+    comparisons = {
+        "shuffled": [gap(trial, trial.shuffled) for trial in trials],
+        "edited": [gap(trial, each.signals) for trial in trials for each in trial.edited],
+        "rivals": [gap(trial, trial.rival) for trial in trials if trial.rival],
+        "rated": [a - b for (a, high), (b, low) in product(vectors, vectors) if high >= low + 2],
+    }
+    gaps = {name: np.array(each) for name, each in comparisons.items() if each}
+
+    def loss(weights: Floats) -> float:
+        ranking = (_SAY[name] * np.logaddexp(0, -g @ weights).mean() for name, g in gaps.items())
+        return float(sum(ranking) + 1e-4 * weights @ weights)
+
+    size = gaps["shuffled"].shape[1]
+    return np.asarray(minimize(loss, np.ones(size), bounds=[(0, None)] * size).x)
 
 
 def _threshold(
@@ -76,18 +91,3 @@ def _bands(trials: Sequence[Trial]) -> list[NDArray[np.bool_]]:
     parts += [genres == genre for genre in set(genres)]
     bands = [part & (langs == lang) for part in parts for lang in set(langs)]
     return [np.ones(len(trials), bool), *(band for band in bands if band.sum() >= _SMALLEST_BAND)]
-
-
-def _break_model(trials: Sequence[Trial]) -> tuple[list[float], float, float]:
-    sound = np.vstack([break_features(trial.sound) for trial in trials])
-    features, labels = [sound], [np.zeros(len(sound), bool)]
-    for trial in trials:
-        for signals in (trial.intruded, trial.spliced):
-            # Links further off are those of the sound text, already counted.
-            distance = np.abs(np.arange(len(signals.order)) - trial.broken_link)
-            features.append(break_features(signals)[distance <= 1])
-            labels.append(distance[distance <= 1] == 0)
-    model = LogisticRegression(max_iter=1000).fit(np.vstack(features), np.hstack(labels))
-    weights, bias = model.coef_[0], float(model.intercept_[0])
-    rare = np.quantile(sigmoid(sound @ weights + bias), 1 - _SOUND_SENTENCES_FLAGGED)
-    return weights.tolist(), bias, max(0.5, float(rare))

@@ -28,16 +28,23 @@ class Passage:
     sentences: tuple[str, ...]
     opens: bool
     """Whether the first sentence is known to be a text's beginning."""
+    rivals: tuple[tuple[str, ...], ...] = ()
+    """Versions that start alike and then go wrong."""
 
 
 def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Passage]]:
     """The passages of each source in one split."""
-    rows = {source.name: list(corpus_rows(data, source.name)) for source in recipe.sources}
+    rows = {source.name: _rows_of(data, source) for source in recipe.sources}
     barred: set[str] = set()
     if split != "test":
         held = [row for name in recipe.reserved for row in corpus_rows(data, name)]
-        later = ("test", "validation") if split == "train" else ("test",)
-        held += [row for each in rows.values() for row in each if split_of_row(row) in later]
+        held += [
+            row
+            for source in recipe.sources
+            for row in rows[source.name]
+            if (own := split_of_row(row)) == "test"
+            or (own == "validation" and split == "train" and is_wanted(row, source))
+        ]
         barred = {key for row in held for key in _sentence_keys(row["text"])}
     return {
         source.name: [
@@ -50,6 +57,22 @@ def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Pa
         ]
         for source in recipe.sources
     }
+
+
+def _rows_of(data: Path, source: Source) -> list[Row]:
+    rows = list(corpus_rows(data, source.name))
+    if not source.has_rivals:
+        return rows
+    # Such a corpus is made for testing, so its dev split is parted anew by group.
+    sound: dict[str, Row] = {
+        row["id"]: row | {"rivals": [], "split": "test" if split_of_row(row) == "test" else None}
+        for row in rows
+        if row["label"]
+    }
+    for row in rows:
+        if not row["label"]:
+            sound[row["source_id"]]["rivals"].append(row)
+    return list(sound.values())
 
 
 def corpus_rows(data: Path, name: str) -> Iterator[Row]:
@@ -88,4 +111,5 @@ def _passage(row: Row, source: Source) -> Passage:
         row["lang"],
         tuple(dict.fromkeys(sentences))[:_MOST_SENTENCES],
         opens=bool(re.search(source.opens, row["id"])),
+        rivals=tuple(_passage(rival, source).sentences for rival in row.get("rivals", ())),
     )

@@ -1,93 +1,184 @@
 """Draw groups of sentence pairs: one true pair, and false ones made from the same passage."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
 from liame.corruption.informal import make_informal
+from liame.corruption.restating import contradiction, restatement
+from liame.scoring.echoes import read_wording
+from liame.text.document import Sentence
 from liame.training.scorer.corpus import Passage
 from liame.training.scorer.recipe import Stage
 
 _EARLY = 6
+_MOST_CONTEXT = 6
+_SIMILAR_STRANGERS = 0.2
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
     """A pair and its labels. A label of None is unknown, and takes no part in the loss."""
 
-    first: str
+    told: tuple[str, ...]
+    """The first sentence, after any that may serve as its context."""
     second: str
-    in_order: bool | None
-    on_topic: bool | None
+    in_order: bool | None = None
+    on_topic: bool | None = None
     first_opens: bool | None = None
+    restates: bool | None = False
+    contradicts: bool | None = False
+    first_place: float | None = None
+    second_place: float | None = None
     second_opens: bool | None = None
+
+    @property
+    def labels(self) -> tuple[float | None, ...]:
+        link, relation = (self.in_order, self.on_topic), (self.restates, self.contradicts)
+        places = self.first_place, self.second_place
+        return *link, self.first_opens, *relation, *places, self.second_opens
 
 
 def draw_group(
     passages: list[Passage], corpora: list[list[Passage]], stage: Stage, random: Random
 ) -> list[Example]:
-    """The true pair comes first, then one in the wrong order, then at times others."""
+    """The true pair comes first, then one that does not follow, then at times others."""
     while True:
         passage = random.choice(passages)
-        group = _group_from(passage, passages, corpora, stage, random)
-        if all(max(len(e.first), len(e.second)) <= stage.longest_sentence for e in group):
+        pairs = _Pairs(passage, stage, random)
+        group = pairs.with_rival() or pairs.with_wrong_order()
+        if all(max(len(e.told[-1]), len(e.second)) <= stage.longest_sentence for e in group):
             break
-    if random.random() < 0.12:
-        formal = list(dict.fromkeys(s for e in group for s in (e.first, e.second)))
+    if random.random() < stage.strangers:
+        is_far = random.random() < stage.far_strangers
+        group += pairs.stranger(
+            _far_from(passage, corpora, random) if is_far else random.choice(passages)
+        )
+    if random.random() < stage.relations:
+        group += pairs.said_again()
+    if random.random() < stage.informal:
+        formal = list(dict.fromkeys(s for e in group for s in (*e.told, e.second)))
         typed = dict(zip(formal, make_informal(formal, passage.lang, random), strict=True))
-        group = [replace(e, first=typed[e.first], second=typed[e.second]) for e in group]
+        group = [
+            replace(e, told=tuple(typed[s] for s in e.told), second=typed[e.second]) for e in group
+        ]
     return group
 
 
-def _group_from(
-    passage: Passage,
-    passages: list[Passage],
-    corpora: list[list[Passage]],
-    stage: Stage,
-    random: Random,
-) -> list[Example]:
-    sentences = passage.sentences
-    last = len(sentences) - 1
+class _Pairs:
+    """The pairs of one group, all around the neighbours `a` and `b` of a passage."""
 
-    def opens(index: int) -> bool | None:
-        return (passage.opens or None) if index == 0 else False
+    def __init__(self, passage: Passage, stage: Stage, random: Random) -> None:
+        self.passage, self.sentences, self.random = passage, passage.sentences, random
+        # The first link of any text has no context, wherever its sentence came from.
+        self.has_context = bool(stage.context) and random.random() < 0.75
+        last = len(self.sentences) - 1
+        # Most texts that people score are short, so beginnings are drawn more than their share.
+        starts = 0, random.randrange(min(_EARLY, last)), random.randrange(last)
+        (self.a,) = random.choices(starts, (2, 4, 4))
+        # A summary leaves sentences out and still holds together.
+        self.b = min(last, self.a + random.choices((1, 2, 3), (86, 10, 4))[0])
 
-    def pair(a: int, b: int, *, in_order: bool) -> Example:
-        near = abs(a - b) <= 3
-        return Example(sentences[a], sentences[b], in_order, near or None, opens(a), opens(b))
+    def with_wrong_order(self) -> list[Example]:
+        a, b, random = self.a, self.b, self.random
+        later = range(b + 1, min(len(self.sentences), b + 9))
+        earlier = range(max(0, a - 6), a)
+        wrong_orders = [((b, a), 45)]
+        if later:
+            wrong_orders.append(((random.choice(later), b), 20))
+            wrong_orders.append(((random.choice(later), a), 7))
+        if earlier:
+            wrong_orders.append(((a, random.choice(earlier)), 20))
+        if len(later) > 2:
+            wrong_orders.append(((a, random.choice(later[2:])), 12))
+        choices, weights = zip(*wrong_orders, strict=True)
+        wrong = random.choices(choices, weights)[0]
+        return [self._pair(a, b, in_order=True), self._pair(*wrong, in_order=False)]
 
-    # Most texts that people score are short, so beginnings are drawn more than their share.
-    a = random.choices((0, random.randrange(min(_EARLY, last)), random.randrange(last)), (2, 4, 4))[
-        0
-    ]
-    # A summary leaves sentences out and still holds together.
-    b = min(last, a + random.choices((1, 2, 3), (86, 10, 4))[0])
-    group = [pair(a, b, in_order=True)]
+    def with_rival(self) -> list[Example]:
+        """The passage's own sentence against the first that a broken version has in its place."""
+        rival = self.random.choice(self.passage.rivals or [()])
+        both = enumerate(zip(self.sentences, rival, strict=False))
+        at = next((at for at, (own, other) in both if own != other), 0)
+        if not at:
+            return []
+        self.a, self.b, self.has_context = at - 1, at, True
+        true = self._pair(at - 1, at, in_order=True)
+        return [true, Example(true.told, rival[at], False, restates=None, contradicts=None)]
 
-    later = range(b + 1, min(last, b + 8) + 1)
-    earlier = range(max(0, a - 6), a)
-    wrong_orders = [((b, a), 45)]
-    if later:
-        wrong_orders.append(((random.choice(later), b), 20))
-        wrong_orders.append(((random.choice(later), a), 7))
-    if earlier:
-        wrong_orders.append(((a, random.choice(earlier)), 20))
-    if len(later) > 2:
-        wrong_orders.append(((a, random.choice(later[2:])), 12))
-    choices, weights = zip(*wrong_orders, strict=True)
-    group.append(pair(*random.choices(choices, weights)[0], in_order=False))
+    def stranger(self, other: Passage) -> list[Example]:
+        if other.group == self.passage.group or other.lang != self.passage.lang:
+            return []
+        random, at = self.random, self.random.randrange(len(other.sentences))
+        if random.random() < _SIMILAR_STRANGERS:
+            # One that shares words with the passage, so that shared words do not settle it.
+            own = {word for word in self.sentences[self.a].split() if len(word) > 3}
+            at = max(
+                range(len(other.sentences)),
+                key=lambda n: (len(own & set(other.sentences[n].split())) > 0, n == at),
+            )
+        if random.random() < 0.7:
+            return [
+                Example(self._told(self.sentences, self.a), other.sentences[at], on_topic=False)
+            ]
+        return [Example(self._told(other.sentences, at), self.sentences[self.b], on_topic=False)]
 
-    other = random.choice(passages)
-    if stage.far_strangers and random.random() < stage.far_strangers:
-        other = _far_from(passage, corpora, random)
-    extra = random.random()
-    if extra < stage.strangers and other.group != passage.group and other.lang == passage.lang:
-        stranger = random.choice(other.sentences)
-        first, second = random.choice(((sentences[a], stranger), (stranger, sentences[b])))
-        group.append(Example(first, second, None, False))
-    elif extra > 0.95:
-        echo = " ".join(word for word in sentences[a].split()[:-1] if random.random() > 0.1)
-        group.append(Example(sentences[a], f"{echo} {sentences[a].split()[-1]}", False, True))
-    return group
+    def said_again(self) -> list[Example]:
+        """A restatement or a contradiction, and sentences that only look like one."""
+        random, lang, own = self.random, self.passage.lang, self.sentences[self.a]
+        told = (own,) if random.random() < 0.8 else self._told(self.sentences, self.a)
+        found = []
+        if again := restatement(own, lang, random):
+            found.append(Example(told, again, on_topic=True, restates=True))
+        # Almost any sentence can be negated, so one with an antonym is looked for first.
+        others = [(s,) for s in random.sample(self.sentences, 2) if len(s) < 250]
+        for source in (*others, told):
+            if contrary := contradiction(source[-1], lang, random, negating=source is told):
+                found.append(Example(source, contrary, on_topic=True, contradicts=True))
+                break
+        if echo := self._natural_echo():
+            found.append(echo)
+        elif other := random.choice((contradiction, restatement))(
+            self.sentences[self.b], lang, random
+        ):
+            found.append(Example(told, other))
+        return found
+
+    def _natural_echo(self) -> Example | None:
+        sentences = [Sentence(0, 0, text) for text in self.sentences[:30]]
+        echoes = [
+            Example((self.sentences[each.echoed],), self.sentences[at])
+            for at, each in read_wording(sentences, range(len(sentences))).items()
+            if each.echoed is not None
+            and each.likeness < 0.8
+            and len(self.sentences[each.echoed]) < 300
+        ]
+        return self.random.choice(echoes) if echoes and self.random.random() < 0.7 else None
+
+    def _pair(self, a: int, b: int, *, in_order: bool) -> Example:
+        told = self._told(self.sentences, a, without=b)
+        return Example(
+            told,
+            self.sentences[b],
+            in_order,
+            abs(a - b) <= 3 or None,
+            first_opens=self._opens(a) if len(told) == 1 else None,
+            first_place=self._place(a) if len(told) == 1 else None,
+            second_place=self._place(b),
+            second_opens=self._opens(b),
+        )
+
+    def _told(
+        self, sentences: Sequence[str], last: int, without: int | None = None
+    ) -> tuple[str, ...]:
+        start = max(0, last - _MOST_CONTEXT) if self.has_context else last
+        return tuple(sentences[at] for at in range(start, last + 1) if at != without)
+
+    def _opens(self, index: int) -> bool | None:
+        return (self.passage.opens or None) if index == 0 else False
+
+    def _place(self, index: int) -> float | None:
+        return index / (index + 3) if self.passage.opens else None
 
 
 def _far_from(passage: Passage, corpora: list[list[Passage]], random: Random) -> Passage:

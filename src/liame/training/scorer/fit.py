@@ -15,15 +15,17 @@ from liame.runtime.folder import Description
 from liame.runtime.hardware import has_bfloat16
 from liame.runtime.pair_network import PairNetwork
 from liame.runtime.subwords import Subwords
+from liame.scoring.chain import with_context
 from liame.training.loop import optimise, trained_weights
 from liame.training.scorer.corpus import Passage
 from liame.training.scorer.examples import Example, draw_group
 from liame.training.scorer.recipe import Recipe, Stage
 
-# The weights of the binary losses on: in order, on topic, first opens, second opens.
-_LABEL_WEIGHTS = (1.0, 0.7, 0.5, 0.25)
+# The weights of the binary losses, in the order of the network's logits.
+_LABEL_WEIGHTS = (1.0, 0.7, 0.5, 0.6, 0.8, 0.4, 0.4, 0.25)
 # LoRA's B matrices start at zero, and gain from a higher rate than the rest.
 _B_RATE = 3
+_LATE_HEADS = ("relation", "place")
 
 
 def fit(
@@ -45,11 +47,13 @@ def fit(
 
     def loss_at(stage: Stage, earlier_steps: int, step: int) -> Tensor:
         random = Random(f"{recipe.seed}:{earlier_steps + step}")
-        shares = [source.share for source in recipe.sources]
-        sources = random.choices(recipe.sources, shares, k=recipe.groups_per_step)
+        sources = random.choices(recipe.sources, recipe.shares(stage), k=recipe.groups_per_step)
         groups = [draw_group(passages[source.name], corpora, stage, random) for source in sources]
         pairs = [
-            subwords.pair(subwords.encode(example.first), subwords.encode(example.second))
+            subwords.pair(
+                with_context(list(map(subwords.encode, example.told)), stage.context),
+                subwords.encode(example.second),
+            )
             for group in groups
             for example in group
         ]
@@ -74,11 +78,13 @@ def fit(
 
 def _optimiser(network: PairNetwork, rate: float) -> torch.optim.AdamW:
     trainable = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+    faster = [p for name, p in trainable if "lora_B" in name]
+    faster += [p for name, p in trainable if name.startswith(_LATE_HEADS)]
+    others = [
+        p for name, p in trainable if "lora_B" not in name and not name.startswith(_LATE_HEADS)
+    ]
     return torch.optim.AdamW(
-        [
-            {"params": [p for name, p in trainable if "lora_B" not in name], "lr": rate},
-            {"params": [p for name, p in trainable if "lora_B" in name], "lr": _B_RATE * rate},
-        ],
+        [{"params": others, "lr": rate}, {"params": faster, "lr": _B_RATE * rate}],
         betas=(0.9, 0.99),
         weight_decay=0.0,
         fused=True,
@@ -87,17 +93,16 @@ def _optimiser(network: PairNetwork, rate: float) -> torch.optim.AdamW:
 
 def _loss(logits: Tensor, groups: list[list[Example]]) -> Tensor:
     """Rank each true pair above its false ones, and keep every logit a probability."""
-    labels = [
-        (e.in_order, e.on_topic, e.first_opens, e.second_opens) for group in groups for e in group
-    ]
+    labels = [example.labels for group in groups for example in group]
     known = logits.new_tensor([[label is not None for label in row] for row in labels])
-    targets = logits.new_tensor([[bool(label) for label in row] for row in labels])
+    targets = logits.new_tensor([[float(label or 0) for label in row] for row in labels])
     weights = known * logits.new_tensor(_LABEL_WEIGHTS)
     binary = functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
 
     margins = []
     for start, group in zip(accumulate(map(len, groups), initial=0), groups, strict=False):
         for offset, example in enumerate(group[1:], 1):
-            signal = 1 if example.in_order is None else 0
-            margins.append(logits[start, signal] - logits[start + offset, signal])
+            if example.in_order is False or example.on_topic is False:
+                signal = 1 if example.in_order is None else 0
+                margins.append(logits[start, signal] - logits[start + offset, signal])
     return functional.softplus(-torch.stack(margins)).mean() + binary / len(labels)

@@ -17,6 +17,8 @@ class Source:
     keep: dict[str, str] = field(default_factory=dict)
     drop: dict[str, str] = field(default_factory=dict)
     skip: str = ""
+    has_rivals: bool = False
+    """Whether its rows of label 0 are broken versions of the row that `source_id` names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,13 @@ class Stage:
     far_strangers: float = 0.0
     """The share of those that come from any corpus of the language, not from the text's own."""
     longest_sentence: int = 380
+    context: int = 0
+    """Subwords up to which a short first sentence is joined by those before it."""
+    relations: float = 0.0
+    """The share of groups that get a restatement and a contradiction."""
+    informal: float = 0.12
+    shares: dict[str, float] = field(default_factory=dict)
+    """In place of some sources' own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,11 @@ class Recipe:
     seed: int = 1
     reserved: list[str] = field(default_factory=list)
     calibration_texts: int = 1400
+    ratings: list[str] = field(default_factory=list)
+    """Corpora whose training split, by its `coherence` field, has a say in the score's weights."""
+
+    def shares(self, stage: Stage) -> list[float]:
+        return [stage.shares.get(source.name, source.share) for source in self.sources]
 
     @classmethod
     def read(cls, path: Path) -> "Recipe":

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from liame.concurrency import available_cores
-from liame.errors import LiameError
+from liame.errors import LiameError, require_extra
 from liame.reports.findings import Table
 from liame.runtime import load_runtime
 from liame.runtime.folder import Description, ModelFolder
@@ -21,15 +21,15 @@ from liame.training.scorer.calibrate import LENGTH_BANDS, calibrate
 from liame.training.scorer.corpus import Passage, load_passages
 from liame.training.scorer.fit import fit
 from liame.training.scorer.recipe import Recipe
-from liame.training.scorer.trials import Trial, run_trials
+from liame.training.scorer.trials import Trial, read_rated, run_trials
 
 log = logging.getLogger(__name__)
 
 _SHAPE = {"full_layers": 9, "lora_rank": 16, "lora_alpha": 32}
 _SUMMARY = (
-    "Scores how well each sentence of a Portuguese or English text follows the one before. "
-    "It learnt from sentence pairs alone: true neighbours against pairs out of order, from two "
-    "texts, or repeated. It does not judge truth, grammar or merit."
+    "Scores how well each sentence of a Portuguese or English text follows what comes before. "
+    "It learnt to tell true neighbours from sentences out of order, from another text, restated, "
+    "contradicted, or generated from a broken plot. It does not judge truth, grammar or merit."
 )
 _NOTICE = (
     "liame's MIT licence covers its code, not these weights. They adapt an encoder under "
@@ -38,9 +38,10 @@ _NOTICE = (
 
 
 def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> None:
-    for name in (*recipe.reserved, *(source.name for source in recipe.sources)):
+    for name in (*recipe.reserved, *recipe.ratings, *(source.name for source in recipe.sources)):
         if not (data / f"{name}.jsonl.gz").is_file():
             raise LiameError(f"{data} has no {name}.jsonl.gz. Name the folder of the corpora.")
+    require_extra("syntax", "Training a scorer")
     hardware = choose_device(device)
     run.start({"task": "scorer", **asdict(recipe)})
     description = Description(task="scorer", weights="lora", runtime="onnx", settings=_SHAPE)
@@ -53,15 +54,17 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     log.info("Calibrating the quantised model on validation texts.")
     runtime = load_runtime(model, threads=available_cores())
     trials = run_trials(recipe, load_passages(data, recipe, "validation"), runtime)
-    calibration = calibrate(trials)
-    replace(description, settings={**_SHAPE, "calibration": asdict(calibration)}).save(run.path)
+    calibration = calibrate(trials, read_rated(data, recipe, runtime))
+    fitted = {"context": recipe.stages[-1].context, "calibration": asdict(calibration)}
+    replace(description, settings=_SHAPE | fitted).save(run.path)
     reserved = ", ".join(recipe.reserved) or "none"
     stages = ", then ".join(
         f"{s.steps:,} steps at a rate of {s.learning_rate}" for s in recipe.stages
     )
     training = (
         f"{stages}; {recipe.groups_per_step} groups of pairs a step; seed {recipe.seed}. Texts "
-        f"that share a sentence with a held-out split or these corpora were dropped: {reserved}."
+        f"that share a sentence with a held-out split or these corpora were dropped: {reserved}. "
+        f"Rated texts that had a say in the score's weights: {', '.join(recipe.ratings) or 'none'}."
     )
     sections: dict[str, str | Sequence[Table]] = {
         "Training": training,
@@ -73,16 +76,18 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
 
 
 def _sources(recipe: Recipe, passages: dict[str, list[Passage]]) -> Table:
-    total = sum(source.share for source in recipe.sources)
+    shares = np.array([recipe.shares(stage) for stage in recipe.stages], float)
+    steps = [stage.steps for stage in recipe.stages]
+    overall = np.average(shares / shares.sum(axis=1, keepdims=True), axis=0, weights=steps)
     rows = [
         {
             "corpus": source.name,
             "genre": source.genre,
             "texts": len(passages[source.name]),
-            "share of training": f"{source.share / total:.0%}",
+            "share of training": f"{share:.0%}",
             "terms": source.terms,
         }
-        for source in recipe.sources
+        for source, share in zip(recipe.sources, overall, strict=True)
     ]
     return Table("sources", "The training split of each corpus.", rows)
 

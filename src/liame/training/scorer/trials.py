@@ -1,23 +1,33 @@
-"""What the trained scorer reads in validation texts, sound and corrupted."""
+"""What the trained scorer reads in validation texts: sound, corrupted, and rated by people."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 
 from liame.concurrency import available_cores, threaded_map
+from liame.corruption.edits import Kind, Material, corrupt
 from liame.corruption.informal import make_informal
-from liame.corruption.orderings import distinct_shuffles
+from liame.evaluation.kinds import EDITS
 from liame.reports.progress import with_progress
 from liame.runtime import Runtime
-from liame.scoring.calibration import Signals
-from liame.scoring.pairs import Reading, read_links
-from liame.text.document import Sentence
-from liame.training.scorer.corpus import Passage
+from liame.scoring.result import BreakKind
+from liame.scoring.signals import Reading, Signals, read_links
+from liame.text.document import Document, Sentence
+from liame.text.prose import read_prose
+from liame.training.scorer.corpus import Passage, corpus_rows, split_of_row
 from liame.training.scorer.recipe import Recipe
 
-_SIZES = {2: 8, 3: 12, 4: 14, 5: 16, 7: 14, 10: 13, 15: 10, 25: 8, 50: 4, 100: 1}
+_SIZES = {2: 8, 3: 12, 4: 14, 5: 16, 7: 14, 10: 13, 15: 10, 25: 8, 50: 3, 100: 1}
 _EXCERPTS = 0.25
 _INFORMAL = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    kind: BreakKind
+    signals: Signals
+    broken_links: list[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,29 +37,46 @@ class Trial:
     size: int
     sound: Signals
     shuffled: Signals
-    intruded: Signals
-    """With a sentence of another text put in."""
-    spliced: Signals
-    """Going on as another text from some point."""
-    broken_link: int
+    edited: list[Edited]
+    rival: Signals | None
+    """A version that a generator wrote from a broken plot."""
 
 
 def run_trials(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runtime) -> list[Trial]:
     def run(drawn: tuple[str, Passage, Passage, Random]) -> Trial | None:
-        return _trial(runtime, *drawn)
+        return _trial(_reader(runtime, recipe), *drawn)
 
     trials = threaded_map(run, _draw(recipe, passages), available_cores() + 1)
     return list(filter(None, with_progress(trials, "texts", recipe.calibration_texts)))
 
 
+def read_rated(data: Path, recipe: Recipe, runtime: Runtime) -> list[tuple[Signals, float]]:
+    rows = [
+        r for name in recipe.ratings for r in corpus_rows(data, name) if split_of_row(r) == "train"
+    ]
+    rated = [(read_prose(Document(row["text"])), row["coherence"]) for row in rows]
+    usable = [(prose, rating) for prose, rating in rated if prose.status == "ok"]
+    read = _reader(runtime, recipe)
+    readings = threaded_map(read, (prose.sentences for prose, _ in usable), available_cores() + 1)
+    return [(each.signals, rating) for each, (_, rating) in zip(readings, usable, strict=True)]
+
+
+def _reader(runtime: Runtime, recipe: Recipe) -> Callable[[Sequence[Sentence]], Reading]:
+    stream, context = runtime.stream(remember=True), recipe.stages[-1].context
+    return lambda sentences: read_links(sentences, runtime.subwords, stream, context)
+
+
 def _draw(
     recipe: Recipe, passages: dict[str, list[Passage]]
 ) -> Iterator[tuple[str, Passage, Passage, Random]]:
+    shares = dict(
+        zip((each.name for each in recipe.sources), recipe.shares(recipe.stages[-1]), strict=True)
+    )
     sources = [each for each in recipe.sources if len({p.group for p in passages[each.name]}) > 1]
     for number in range(recipe.calibration_texts):
         random = Random(f"{recipe.seed}:calibration:{number}")
         # Flatter than in training, so that small genres are seen often enough.
-        (source,) = random.choices(sources, [each.share**0.5 for each in sources])
+        (source,) = random.choices(sources, [shares[each.name] ** 0.5 for each in sources])
         passage = random.choice(passages[source.name])
         others = [each for each in passages[source.name] if each.group != passage.group]
         others = [each for each in others if each.lang == passage.lang] or others
@@ -57,33 +84,43 @@ def _draw(
 
 
 def _trial(
-    runtime: Runtime, genre: str, passage: Passage, other: Passage, random: Random
+    reader: Callable[[Sequence[Sentence]], Reading],
+    genre: str,
+    passage: Passage,
+    other: Passage,
+    random: Random,
 ) -> Trial | None:
     size = min(len(passage.sentences), *random.choices(list(_SIZES), list(_SIZES.values())))
     # A reply or an excerpt starts in the middle of things, and is no less sound.
     start = random.randint(0, len(passage.sentences) - size) * (random.random() < _EXCERPTS)
-    own = list(passage.sentences[start : start + size])
-    foreign = list(other.sentences[random.randrange(len(other.sentences) - 1) :][:3])
-    if random.random() < _INFORMAL:
-        typed = make_informal(own + foreign, passage.lang, random)
-        own, foreign = typed[:size], typed[size:]
-    stream = runtime.stream(remember=True)
+    if passage.rivals:
+        start, size = 0, len(passage.sentences)
+    own, foreign = passage.sentences[start : start + size], other.sentences[:30]
+    typed: dict[str, str] = {}
+    is_informal, habits = random.random() < _INFORMAL, random.random()
 
-    def read(texts: list[str]) -> Reading:
-        return read_links([Sentence(0, 0, text) for text in texts], runtime.subwords, stream)
+    def read(texts: Sequence[str]) -> Reading:
+        for text in set(texts) - typed.keys():
+            typed[text] = (
+                make_informal([text], passage.lang, Random(habits))[0] if is_informal else text
+            )
+        return reader([Sentence(0, 0, typed[text]) for text in texts])
 
-    at = random.randint(1, size)
-    orders = distinct_shuffles(own, 1, random)
-    if not orders:
+    material = Material(own, random, strangers=[(other.group, foreign)], lang=passage.lang)
+    shuffles = corrupt("shuffle", material, 1)
+    if not shuffles:
         return None
-    intruded = read([*own[:at], foreign[0], *own[at:]])
-    return Trial(
-        passage.lang,
-        genre,
-        size,
-        sound=read(own).signals,
-        shuffled=read([own[index] for index in orders[0]]).signals,
-        intruded=intruded.signals,
-        spliced=read(own[:at] + foreign).signals,
-        broken_link=[link.later for link in intruded.links].index(at),
-    )
+    edited = []
+    for kind, ways in EDITS.items():
+        way: Kind = random.choice(ways)
+        for variant in corrupt(way, material, 1):
+            reading = read(variant.sentences)
+            seams = [
+                (at, link) for at, link in enumerate(reading.links) if link.earlier != link.later
+            ]
+            broken = [at for at, link in seams if link.later in variant.edits]
+            edited.append(Edited(kind, reading.signals, broken))
+    rivals = [each for each in passage.rivals if len(each) > 1]
+    rival = read(random.choice(rivals)).signals if rivals else None
+    sound, shuffled = read(own).signals, read(shuffles[0].sentences).signals
+    return Trial(passage.lang, genre, size, sound, shuffled, edited, rival)

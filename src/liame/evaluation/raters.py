@@ -1,0 +1,61 @@
+"""Anything that gives texts a number: a scorer, the measures, a language model."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from liame.measures.record import METRICS
+from liame.reports.progress import with_progress
+from liame.runtime.chat import LanguageModel, Prompt
+from liame.scoring.scorer import Scorer
+from liame.text.document import Document
+from liame.text.prose import read_prose
+
+if TYPE_CHECKING:
+    from liame.measures.measurer import Measurer
+
+Rated = Iterator[Mapping[str, float | None]]
+Rater = Callable[[Sequence[Document]], Rated]
+"""Gives each text a value under one or more names."""
+
+_QUESTION = (
+    "Text:\n{text}\n\nIs this text coherent? A coherent text keeps to its subject, is in a "
+    "sensible order, and neither repeats nor contradicts itself. Rate it from 1 (incoherent) to "
+    "5 (coherent). Answer with the number alone."
+)
+_GRADE = re.compile(r"(?<![\d.])[1-5](?:\.\d+)?(?!\d)")
+_PROMPTS_AT_ONCE = 64
+
+
+def rate(raters: Sequence[Rater], texts: Sequence[Document]) -> dict[str, list[float | None]]:
+    columns: dict[str, list[float | None]] = {}
+    for rater in raters:
+        for rated in with_progress(rater(texts), "texts", len(texts)):
+            for name, value in rated.items():
+                columns.setdefault(name, []).append(value)
+    return columns
+
+
+def by_scorer(name: str, scorer: Scorer, texts: Sequence[Document]) -> Rated:
+    return ({name: result.score} for result in scorer.score_many(texts))
+
+
+def by_measures(measurer: "Measurer", texts: Sequence[Document]) -> Rated:
+    for combinations in measurer.measure_many(texts):
+        yield {
+            f"{each.encoder}: {each.pooling}, {each.words}, {metric}": getattr(each, metric)
+            for each in combinations
+            for metric in METRICS
+        }
+
+
+def by_judge(name: str, model: LanguageModel, texts: Sequence[Document]) -> Rated:
+    """Zero-shot. It is sent what a scorer would read, so no private or deleted post."""
+    for start in range(0, len(texts), _PROMPTS_AT_ONCE):
+        proses = list(map(read_prose, texts[start : start + _PROMPTS_AT_ONCE]))
+        readable = [" ".join(s.text for s in p.sentences) for p in proses if p.status == "ok"]
+        replies = iter(model.ask([Prompt("", (), _QUESTION.format(text=t), 12) for t in readable]))
+        for prose in proses:
+            answer = next(replies).text if prose.status == "ok" else ""
+            grade = _GRADE.search(re.sub(r"\b1 ?(?:to|-) ?5\b", "", answer))
+            yield {f"judge: {name}": float(grade[0]) if grade else None}

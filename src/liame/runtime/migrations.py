@@ -1,0 +1,43 @@
+"""Bring what older releases stored up to the current format, in memory."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_TEXT_FEATURES_1 = ("order", "order, log", "topic, log", "opening", "opening, log")
+_LINK_FEATURES_1 = [
+    signal + view
+    for signal in ("order", "topic")
+    for view in ("", ", and before", ", and after", ", at the end")
+]
+
+
+def current_description(stored: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 names a scorer's features, and gives it context and kinds of break."""
+    if stored["format_version"] > 1 or stored["task"] != "scorer":
+        return stored
+    old = stored["settings"]["calibration"]
+    transition = {
+        "weights": dict(zip(_LINK_FEATURES_1, old["break_weights"], strict=True)),
+        "bias": old["break_bias"],
+        "threshold": old["break_threshold"],
+    }
+    # A repetition was found by rule alone, and always shown.
+    repetition = {"weights": {"verbatim": 100.0}, "bias": -50.0, "threshold": 0.5}
+    calibration = {name: old[name] for name in ("threshold", "allowance", "slope")} | {
+        "text_weights": dict(zip(_TEXT_FEATURES_1, old["text_weights"], strict=True)),
+        "kinds": {"transition": transition, "repetition": repetition},
+    }
+    settings = stored["settings"] | {"context": 0, "calibration": calibration}
+    return stored | {"format_version": 2, "settings": settings}
+
+
+def blank_heads(width: int) -> dict[str, NDArray[np.float32]]:
+    """The heads that a version 1 scorer lacks. Its calibration gives them no weight."""
+    shapes = {"weight": (2, 2 * width), "bias": (2,)}
+    return {
+        f"{head}.{part}": np.zeros(shape, np.float32)
+        for head in ("relation", "place")
+        for part, shape in shapes.items()
+    }

@@ -1,0 +1,80 @@
+"""Read a text's links with the encoder, and set its wording beside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from liame.runtime import Stream
+from liame.runtime.subwords import Subwords
+from liame.scoring.chain import Link, build_chain, far_pair
+from liame.scoring.echoes import Wording, read_wording
+from liame.scoring.repetition import find_repeats
+from liame.text.document import Sentence
+
+Floats = NDArray[np.float64]
+
+# What stands in for the encoder's logit where it is not asked.
+_ORDER_OF_A_LIST = 1.0
+_ORDER_OF_A_REPEAT = -5.0
+_UNRELATED = -9.0
+
+
+@dataclass(frozen=True, slots=True)
+class Signals:
+    """Logits, with one for each link. They speak of the link's later sentence."""
+
+    order: Floats
+    topic: Floats
+    restates: Floats
+    contradicts: Floats
+    places: Floats
+    """How late in a text each sentence sounds. The first sentence has one too."""
+    opening: float
+    """That the first sentence is a beginning."""
+    verbatim: Floats
+    """1 where a sentence says an earlier one again, almost word for word."""
+    wording: list[Wording]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    links: list[Link]
+    sources: list[int]
+    """For each link, the earlier sentence that it would be repeating or contradicting."""
+    signals: Signals
+
+
+def read_links(
+    sentences: Sequence[Sentence], subwords: Subwords, stream: Stream, context: int
+) -> Reading:
+    links = build_chain(sentences, subwords, context)
+    repeats = find_repeats(sentences)
+    compared = sorted({index for link in links for index in (link.earlier, link.later)})
+    by_sentence = read_wording(sentences, compared)
+    is_seam = np.array([link.earlier != link.later for link in links])
+    wording = [by_sentence[link.later] for link in links]
+
+    # A sentence that echoes an earlier one is read beside that one too, however far off it is.
+    echoes = {
+        at: far_pair(sentences[each.echoed], sentences[link.later], subwords)
+        for at, (link, each) in enumerate(zip(links, wording, strict=True))
+        if each.echoed is not None and is_seam[at]
+    }
+    pairs = [*(link.pair for link in links), *echoes.values()]
+    logits = np.vstack(list(stream(pairs))).astype(float)
+    logits[list(echoes), 3:5] = logits[len(links) :, 3:5]
+    logits[: len(links)][~is_seam, 3:5] = _UNRELATED
+    order, topic, opening, restates, contradicts, first, second = logits[: len(links)].T
+
+    is_repeat = np.array([link.later in repeats for link in links])
+    order[[link.bond != "running" for link in links]] = _ORDER_OF_A_LIST
+    order[is_repeat] = _ORDER_OF_A_REPEAT
+    sources = [
+        repeats.get(link.later, link.earlier if each.echoed is None else each.echoed)
+        for link, each in zip(links, wording, strict=True)
+    ]
+    places, verbatim = np.append(first[0], second), (is_repeat & is_seam).astype(float)
+    signals = Signals(order, topic, restates, contradicts, places, opening[0], verbatim, wording)
+    return Reading(links, sources, signals)
