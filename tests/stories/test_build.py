@@ -7,7 +7,7 @@ import pytest
 from liame.runtime.chat import Reply
 from liame.stories.adversarial import filtered, swapped
 from liame.stories.choosers import Question, TunedChooser
-from liame.stories.corpus import labelled
+from liame.stories.corpus import labelled, with_texts
 from liame.stories.intake import take_in
 from liame.stories.settings import Settings
 from liame.stories.wording import meteor
@@ -134,6 +134,21 @@ def test_a_telling_that_mends_its_plot_is_no_negative():
     story |= {"plot": plot, "candidates": [altered] * 3}
     (told,) = written([story], lambda plots: list(map(Reply, tellings)))
     assert [each["text"] for each in told["candidates"]] == tellings[3:]
+
+
+def test_a_record_claims_only_the_edits_that_its_text_shows():
+    plot = ["Ana bought a kite", "She flew it"]
+    candidate = {
+        "manipulations": ["contradiction", "repetition"],
+        "plot": [plot[0], "Ana sold a kite", plot[1], plot[1]],
+        "edits": [{"kind": "contradiction", "unit": 1}, {"kind": "repetition", "unit": 3}],
+        "text": "Ana bought a kite. Ana sold a kite. She flew it.",
+    }
+    story = dict.fromkeys(("id", "group", "source", "split"), "1") | {"lang": "en", "plot": plot}
+    story |= {"sentences": [f"{each}." for each in plot], "reconstruction": ". ".join(plot)}
+    negative = labelled([with_texts(story | {"candidates": [candidate], "chosen": [0]})])[-1]
+    assert negative["manipulations"] == ["contradiction"]
+    assert negative["edits"] == [{"kind": "contradiction", "sentence": 1, "start": 19, "end": 35}]
 
 
 def test_no_text_gets_both_labels():

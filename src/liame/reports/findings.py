@@ -94,6 +94,8 @@ def _print(findings: Findings, out: IO[str]) -> None:
 
 
 def _shown(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
     if isinstance(cell, float):
         return f"{cell:.4g}"
     return "" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)

@@ -124,7 +124,8 @@ def _manipulation_plot(shares: Table) -> Plot:
         axes.set_yticks(range(len(rows)), [row["manipulation"] for row in rows])
         axes.set(xlabel="share of negatives", xlim=(0, 1))
         axes.invert_yaxis()
-        axes.legend()
+        if name != "kind":
+            axes.legend(loc="lower right")
 
     return panels("Manipulations before and after filtering", ["kind", "how many"], draw)
 

@@ -11,7 +11,7 @@ from liame.runtime.chat import LanguageModel, Prompt
 from liame.stories.adversarial import positives_of
 from liame.stories.prompts import translation_prompt
 from liame.stories.settings import LLM
-from liame.stories.wording import likeness_key, stems_of
+from liame.stories.wording import gained, likeness_key, stems_of
 from liame.stories.workspace import Record, reject
 from liame.text.document import Document
 from liame.text.prose import read_prose
@@ -36,13 +36,28 @@ def with_texts(story: Record) -> Record:
         sentences = split(candidate["text"])
         edits = [
             edit | {"sentence": _sentence_of(edit["unit"], candidate["plot"], sentences, lang)}
-            for edit in candidate["edits"]
+            for edit in _edits_told(story, candidate)
         ]
+        kinds = [k for k in candidate["manipulations"] if any(e["kind"] == k for e in edits)]
         negative = {"name": f"negative-{at + 1}", "origin": "manipulated", "sentences": sentences}
-        texts.append(negative | {"manipulations": candidate["manipulations"], "edits": edits})
+        texts.append(negative | {"manipulations": kinds, "edits": edits})
     return {name: story[name] for name in ("id", "group", "lang", "source", "split")} | {
         "texts": texts
     }
+
+
+def _edits_told(story: Record, candidate: Record) -> list[Record]:
+    """Of several edits, the writer may have skipped one. The record must not claim it."""
+    lang = story["lang"]
+    added = gained(" ".join(story["plot"]), " ".join(candidate["plot"]), lang)
+    shown = gained(story["reconstruction"], candidate["text"], lang)
+
+    def is_told(edit: Record) -> bool:
+        own = added & Counter(stems_of(candidate["plot"][edit["unit"]], lang))
+        return (own & shown).total() >= 2 * own.total() / 3
+
+    edits: list[Record] = candidate["edits"]
+    return list(filter(is_told, edits)) or edits
 
 
 def _sentence_of(unit: int, plot: Sequence[str], sentences: Sequence[str], lang: str) -> int:

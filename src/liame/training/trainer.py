@@ -3,12 +3,15 @@
 import logging
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import PrinterCallback, Trainer, TrainerCallback
 from transformers.trainer_pt_utils import LengthGroupedSampler
+
+from liame.training.dropout import CheapDropout
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +29,10 @@ class ResumingTrainer(Trainer):
         if last:
             log.info("Resuming from %s", last.name)
         self.train(resume_from_checkpoint=str(last) if last else None)
+
+    def compute_loss(self, *arguments: Any, **options: Any) -> Any:
+        with CheapDropout() if self.args.use_cpu else nullcontext():
+            return super().compute_loss(*arguments, **options)
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
         """Batches texts of similar length in training alone. Predictions must keep their order."""
