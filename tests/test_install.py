@@ -38,6 +38,7 @@ def test_the_base_install_scores_and_parses_without_torch(installed):
 @pytest.mark.parametrize(
     ("command", "extra"),
     [
+        (["stories", "build", "a.txt", "--out", "out"], "stories"),
         (["measure", "--text", PT], "train"),
         (["serve"], "serve"),
         (["mix", "--tags", "pos", "--text", PT], "syntax"),

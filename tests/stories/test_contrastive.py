@@ -7,11 +7,11 @@ from liame.stories.contrastive import Search, contrastive_search
 
 END, LIMIT = 1, 12
 T5 = {"d_model": 16, "d_kv": 4, "d_ff": 32, "num_layers": 2, "num_heads": 2}
-BART = {"d_model": 16, "encoder_layers": 1, "decoder_layers": 2, "init_std": 0.5}
+BART = {"d_model": 16, "encoder_layers": 1, "decoder_layers": 2, "init_std": 0.2}
 SHAPES = {
     "t5": T5,
     "longt5": T5 | {"encoder_attention_type": "transient-global", "global_block_size": 1},
-    "bart": BART | {"encoder_ffn_dim": 32, "decoder_ffn_dim": 32},
+    "bart": BART | {"encoder_ffn_dim": 32, "decoder_ffn_dim": 32, "tie_word_embeddings": False},
 }
 
 

@@ -51,7 +51,7 @@ def setting(lang, related=None):
         (
             "en",
             "Then Ana quickly opened the box and found a || key, but she did not keep it.",
-            ["Ana opened the box", "Ana found a | key", "she did not keep it"],
+            ["Ana opened the box", "Ana found a | key", "but she did not keep it"],
         ),
         (
             "pt",

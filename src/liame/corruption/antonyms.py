@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from liame.errors import LiameError
 from liame.readers.source import Source
+from liame.text.tidy import tidy
 
 _SHIPPED = Path(__file__).parent / "lexicons"
 _OPPOSING = ("/r/Antonym", "/r/NotDesires", "/r/NotCapableOf", "/r/NotHasProperty")
+_HEADINGS = ("word", "palavra")
 _CONCEPTNET_POS = {"v": "VERB", "a": "ADJ", "r": "ADV", "n": "NOUN"}
 
 
@@ -69,7 +71,8 @@ def _oppositions(line: str) -> Iterator[Opposition]:
                 )
     else:
         word, *opposites = next(csv.reader([line.replace("\t", ",").replace(";", ",")]))
-        yield from (Opposition("", "", word.strip(), e.strip()) for e in opposites if e.strip())
+        if word.strip().lower() not in _HEADINGS:
+            yield from (Opposition("", "", word, each) for each in opposites if each.strip())
 
 
 def _shipped() -> Iterator[Opposition]:
@@ -84,8 +87,9 @@ def _shipped() -> Iterator[Opposition]:
 
 def _indexed(oppositions: Iterable[Opposition]) -> dict[tuple[str, str, str], list[str]]:
     index: dict[tuple[str, str, str], list[str]] = {}
-    for lang, pos, word, opposite in oppositions:
+    for lang, pos, *typed in oppositions:
+        word, opposite = (tidy(each).lower() for each in typed)
         # Only single words can be inflected.
-        if opposite.isalpha() and opposite.lower() != word.lower():
-            index.setdefault((lang, pos, word.lower()), []).append(opposite.lower())
+        if opposite.isalpha() and opposite != word:
+            index.setdefault((lang, pos, word), []).append(opposite)
     return index
