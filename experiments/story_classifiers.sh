@@ -11,7 +11,7 @@ build() {
 
 train() {
     liame train "$1"/{train,validation,test}.jsonl --tags "$2" --out "runs/story-$3" --resume \
-        --encoder distilbert/distilbert-base-multilingual-cased --epochs 1 --rate 5e-5 --batch-size 16
+        --encoder distilbert/distilbert-base-multilingual-cased --epochs 1 --rate 5e-5 --batch-size 8
 }
 
 python experiments/story_inputs.py "$1" $inputs

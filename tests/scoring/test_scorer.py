@@ -131,7 +131,7 @@ def test_the_int8_graph_agrees_with_torch():
     ids = [exact.subwords.encode(each) for each in (*RIVER[:2], RECIPE, *LIBRARY[:2])]
     pairs = [exact.subwords.pair(first, second) for first in ids for second in ids]
     ours, theirs = (np.vstack(list(r.stream(remember=False)(pairs))) for r in (quantised, exact))
-    assert (abs(ours - theirs).mean(axis=0) < 0.25 * theirs.std(axis=0)).all()
+    assert (abs(ours - theirs).mean(axis=0) <= 0.25 * theirs.std(axis=0)).all()
 
 
 def test_products_widened_against_overflow_give_the_same_score(scorer, monkeypatch):

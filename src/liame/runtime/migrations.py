@@ -5,6 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+BLANK_RELATION = -2.5
+"""The logit of an untrained relation head: few sentences restate or contradict."""
+
 _TEXT_FEATURES_1 = ("order", "order, log", "topic, log", "opening", "opening, log")
 _LINK_FEATURES_1 = [
     signal + view
@@ -35,9 +38,10 @@ def current_description(stored: dict[str, Any]) -> dict[str, Any]:
 
 def blank_heads(width: int) -> dict[str, NDArray[np.float32]]:
     """The heads that a version 1 scorer lacks. Its calibration gives them no weight."""
-    shapes = {"weight": (2, 2 * width), "bias": (2,)}
+    weights = np.zeros((2, 2 * width), np.float32)
     return {
-        f"{head}.{part}": np.zeros(shape, np.float32)
-        for head in ("relation", "place")
-        for part, shape in shapes.items()
+        "relation.weight": weights,
+        "relation.bias": np.full(2, BLANK_RELATION, np.float32),
+        "place.weight": weights,
+        "place.bias": np.zeros(2, np.float32),
     }

@@ -10,6 +10,7 @@ from torch.nn import functional
 from transformers import BertForNextSentencePrediction
 
 from liame.runtime.folder import Description
+from liame.runtime.migrations import BLANK_RELATION
 from liame.runtime.pretrained import load_pretrained
 from liame.runtime.subwords import Pair
 
@@ -54,7 +55,7 @@ class PairNetwork(nn.Module):
             self.link.weight[:, :width] = torch.tensor([[0.3], [0.5]]) * (follows[0] - follows[1])
             self.link.bias[:] = torch.tensor([-1.3, -0.5])
             self.opening.bias[:] = -1.7
-            self.relation.bias[:] = -2.5
+            self.relation.bias[:] = BLANK_RELATION
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         # Pairs lie end to end, so that no work goes to padding.

@@ -75,6 +75,7 @@ PRESETS: dict[Preset, Settings] = {
         generator=LLM,
         hold_out=0,
         candidates=6,
+        negatives=2,
         rounds=3,
     ),
     # Pereira (2025), which gives no version of WizardLM, and takes COMET from Ghazarian et al.
