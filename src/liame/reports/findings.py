@@ -22,7 +22,7 @@ class Estimate:
     def __str__(self) -> str:
         if self.percent:
             return f"{self.value:.1%} ({100 * self.low:.1f}–{100 * self.high:.1f})"
-        return f"{self.value:.3f} ({self.low:.3f}–{self.high:.3f})"
+        return f"{self.value:.3f} ({self.low:.3f}{' to ' if self.low < 0 else '–'}{self.high:.3f})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ def _key(model: ModelFolder) -> str:
     description = model.description
     shape = [description.settings.get(name) for name in ("full_layers", "layers", "lora_alpha")]
     key = hashlib.sha256(repr((description.backbone, description.revision, shape)).encode())
-    for source in ("build.py", "graph.py"):
+    for source in ("build.py", "graph.py", "migrations.py"):
         key.update(Path(__file__).with_name(source).read_bytes())
     if description.weights == "lora":
         key.update(model.weights_file.read_bytes())
