@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from liame.scoring.features import link_features, sigmoid, text_features
+from liame.scoring.features import RELATION_FEATURES, link_features, sigmoid, text_features
 from liame.scoring.result import BreakKind
 from liame.scoring.signals import Floats, Signals
 
@@ -33,6 +33,11 @@ class Calibration:
     def of(cls, stored: Mapping[str, Any]) -> "Calibration":
         kinds = {kind: KindModel(**model) for kind, model in stored["kinds"].items()}
         return cls(**{**stored, "kinds": kinds})
+
+    @property
+    def weighs_relations(self) -> bool:
+        named = set(self.text_weights).union(*(model.weights for model in self.kinds.values()))
+        return not named.isdisjoint(RELATION_FEATURES)
 
     def score(self, signals: Signals) -> float:
         """From 0 to 1, with the verdict changing at 0.5 whatever the length."""

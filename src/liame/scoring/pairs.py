@@ -16,6 +16,7 @@ class PairJudge:
         self._runtime = load_runtime(model, threads=threads, device=device)
         self._context: int = model.description.settings["context"]
         self._calibration = Calibration.of(model.description.settings["calibration"])
+        self._relations = self._calibration.weighs_relations
         self.signature = f"runtime:{self._runtime.name}"
         self.texts_at_once = threads + 1
 
@@ -23,7 +24,13 @@ class PairJudge:
         return partial(self._assess, self._runtime.stream(remember=True))
 
     def _assess(self, stream: Stream, prose: Prose) -> Assessment:
-        reading = read_links(prose.sentences, self._runtime.subwords, stream, self._context)
+        reading = read_links(
+            prose.sentences,
+            self._runtime.subwords,
+            stream,
+            self._context,
+            relations=self._relations,
+        )
         score = self._calibration.score(reading.signals)
         least = {
             k: m.threshold for k, m in self._calibration.kinds.items() if m.threshold is not None

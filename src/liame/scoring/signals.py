@@ -47,8 +47,14 @@ class Reading:
 
 
 def read_links(
-    sentences: Sequence[Sentence], subwords: Subwords, stream: Stream, context: int
+    sentences: Sequence[Sentence],
+    subwords: Subwords,
+    stream: Stream,
+    context: int,
+    *,
+    relations: bool = True,
 ) -> Reading:
+    """Without `relations`, the passes that only `restates` and `contradicts` need are spared."""
     links = build_chain(sentences, subwords, context)
     repeats = find_repeats(sentences)
     compared = sorted({index for link in links for index in (link.earlier, link.later)})
@@ -60,7 +66,7 @@ def read_links(
     echoes = {
         at: far_pair(sentences[each.echoed], sentences[link.later], subwords)
         for at, (link, each) in enumerate(zip(links, wording, strict=True))
-        if each.echoed is not None and is_seam[at]
+        if relations and each.echoed is not None and is_seam[at]
     }
     pairs = [*(link.pair for link in links), *echoes.values()]
     logits = np.vstack(list(stream(pairs))).astype(float)
