@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy.stats import kendalltau, rankdata
 
 from liame.evaluation.intervals import mean, resampled
+from liame.evaluation.splits import members_of
 from liame.reports.findings import Estimate
 
 Floats = NDArray[np.float64]
@@ -37,12 +38,9 @@ def pooled(correlation: Correlation, rows: Floats, groups: Sequence[str]) -> Est
 
 def within_groups(correlation: Correlation, rows: Floats, groups: Sequence[str]) -> Estimate | None:
     """The mean over groups of three or more texts whose ratings differ."""
-    members: dict[str, list[int]] = {}
-    for index, group in enumerate(groups):
-        members.setdefault(group, []).append(index)
     found = {
         group: correlation(rows[:, own])
-        for group, own in members.items()
+        for group, own in members_of(groups).items()
         if len(own) >= _SMALLEST_GROUP and np.ptp(rows[1, own])
     }
     return mean(list(found.values()), list(found), percent=False)

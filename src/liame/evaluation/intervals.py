@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from liame.evaluation.splits import members_of
 from liame.reports.findings import Estimate
 
 INTERVAL_NOTE = "In brackets, 95% confidence intervals from 1,000 resamples of the groups."
@@ -42,10 +43,7 @@ def resampled(
     statistic: Callable[[NDArray[np.intp]], float], groups: Sequence[Hashable]
 ) -> Estimate:
     """A statistic that needs the items themselves, which it is given as indices."""
-    members: dict[Hashable, list[int]] = {}
-    for index, group in enumerate(groups):
-        members.setdefault(group, []).append(index)
-    parts, random = list(members.values()), np.random.default_rng(0)
+    parts, random = list(members_of(groups).values()), np.random.default_rng(0)
     draws = (random.integers(len(parts), size=len(parts)) for _ in range(_RESAMPLES))
     values = [statistic(np.array([at for part in draw for at in parts[part]])) for draw in draws]
     low, high = np.quantile(values, [0.025, 0.975])

@@ -1,10 +1,13 @@
 """Splits that keep each group on one side."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from random import Random
+from typing import TypeVar
 
 from liame.readers.labels import Split
+
+Group = TypeVar("Group", bound=Hashable)
 
 
 def split_of(group: str, *, held_out: float = 0.08) -> Split:
@@ -15,11 +18,17 @@ def split_of(group: str, *, held_out: float = 0.08) -> Split:
     return "validation" if position < 2 * held_out else "train"
 
 
-def deal(groups: Sequence[str], count: int, seed: int) -> list[list[int]]:
-    """Deal whole groups at random into `count` parts of like size. Returns the items' indices."""
-    members: dict[str, list[int]] = {}
+def members_of(groups: Sequence[Group]) -> dict[Group, list[int]]:
+    """The indices of each group's items."""
+    members: dict[Group, list[int]] = {}
     for index, group in enumerate(groups):
         members.setdefault(group, []).append(index)
+    return members
+
+
+def deal(groups: Sequence[str], count: int, seed: int) -> list[list[int]]:
+    """Deal whole groups at random into `count` parts of like size. Returns the items' indices."""
+    members = members_of(groups)
     parts: list[list[int]] = [[] for _ in range(count)]
     for group in Random(seed).sample(sorted(members), len(members)):
         min(parts, key=len).extend(members[group])

@@ -43,11 +43,11 @@ def filtered(
         for story in everything
         if (count := len(story["candidates"])) < wanted
     ]
-    start = [
+    chosen = [
         Random(f"{settings.seed}:start:{s['id']}").sample(range(len(s["candidates"])), wanted)
         for s in stories
     ]
-    chosen, rounds = start, []
+    rounds = []
     for number in range(1, settings.rounds + 1 if len({s["group"] for s in stories}) > 1 else 0):
         play = partial(_round, stories, chosen, settings, chooser, number)
         chosen, report = stage.step(f"round-{number}", play)
@@ -60,8 +60,8 @@ def filtered(
             "kept" if report["accepted"] else "undone",
         )
     stage.summary["rounds"] = rounds
-    kept = zip(stories, start, chosen, strict=True)
-    return [*rejects, *(s | {"first_chosen": sorted(a), "chosen": sorted(b)} for s, a, b in kept)]
+    kept = zip(stories, chosen, strict=True)
+    return [*rejects, *(s | {"chosen": sorted(own)} for s, own in kept)]
 
 
 def swapped(chosen: Sequence[int], scores: Sequence[float]) -> list[int]:

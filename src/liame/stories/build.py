@@ -18,7 +18,6 @@ from liame.stories import adversarial, corpus
 from liame.stories.alteration import Alterer
 from liame.stories.card import write_card
 from liame.stories.choosers import Chooser, FrozenChooser, TunedChooser
-from liame.stories.contrastive import Search
 from liame.stories.generator_training import FEWEST_STORIES, MODEL_FOLDER, train_generator
 from liame.stories.intake import FOR_THE_GENERATOR, SHARES, take_in
 from liame.stories.plot2text import Plot2Text
@@ -218,8 +217,7 @@ class Build:
             raise LiameError(
                 f"'{generator}' was not trained on plots. Set --hold-out or --train-on."
             )
-        search = Search(settings.top_k, settings.penalty, settings.floor)
-        model = Plot2Text(network, tokenizer, search, settings.batch_size or 64)
+        model = Plot2Text.of(network, tokenizer, settings)
         return lambda plots: model.write([plot for plot, _ in plots])
 
 

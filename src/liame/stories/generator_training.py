@@ -20,7 +20,6 @@ from liame.evaluation.splits import deal
 from liame.runtime.hardware import choose_device, fastest_dtype, has_bfloat16
 from liame.runtime.local_chat import as_plain_text
 from liame.runtime.pretrained import load_pretrained
-from liame.stories.contrastive import Search
 from liame.stories.plot2text import Plot2Text
 from liame.stories.prompts import SEPARATOR
 from liame.stories.settings import Settings
@@ -41,8 +40,7 @@ def train_generator(stories: Sequence[Record], settings: Settings, stage: Stage)
     set_seed(settings.seed)
     device = choose_device(settings.device)
     network, tokenizer = _with_separator(settings.generator)
-    search = Search(settings.top_k, settings.penalty, settings.floor)
-    writer = Plot2Text(network, tokenizer, search, settings.batch_size or 64)
+    writer = Plot2Text.of(network, tokenizer, settings)
     parts = max(FEWEST_STORIES, len(stories) // _MOST_VALIDATION_STORIES)
     held = set(deal([story["group"] for story in stories], parts, settings.seed)[0])
     validation = [stories[at] for at in sorted(held)]

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import torch
-
 from liame.runtime.chat import Reply
 from liame.runtime.local_chat import as_plain_text
 from liame.scoring.classifier_network import padded
 from liame.stories.contrastive import Search, contrastive_search
 from liame.stories.prompts import joined
+from liame.stories.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +18,11 @@ class Plot2Text:
     tokenizer: Any
     search: Search
     batch_size: int
+
+    @classmethod
+    def of(cls, network: Any, tokenizer: Any, settings: Settings) -> "Plot2Text":
+        search = Search(settings.top_k, settings.penalty, settings.floor)
+        return cls(network, tokenizer, search, settings.batch_size or 64)
 
     def encode(self, plot: Sequence[str]) -> list[int]:
         text = joined([as_plain_text(unit, self.tokenizer) for unit in plot])
@@ -47,6 +51,5 @@ class Plot2Text:
     def _search(self, plots: list[list[int]]) -> list[list[int] | None]:
         inputs = padded(plots, self.tokenizer.pad_token_id)
         ids, mask = (each.to(self.network.device) for each in inputs.values())
-        with torch.inference_mode():
-            limits = [3 * len(each) // 2 + 24 for each in plots]
-            return contrastive_search(self.network, ids, mask, self.search, limits)
+        limits = [3 * len(each) // 2 + 24 for each in plots]
+        return contrastive_search(self.network, ids, mask, self.search, limits)

@@ -54,7 +54,6 @@ def digest_of(content: object) -> str:
 class Output:
     """What a finished stage left."""
 
-    name: str
     folder: Path
     records: list[Record]
     rejects: list[Record]
@@ -134,7 +133,6 @@ class Workspace:
             log.info("%s: working.", name.capitalize())
             self._run(name, Stage(folder), basis, work)
         output = self.outputs[name] = Output(
-            name,
             folder,
             _read_lines(folder / "records.jsonl"),
             _read_lines(folder / "rejects.jsonl"),

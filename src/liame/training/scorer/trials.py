@@ -96,15 +96,12 @@ def _trial(
     if passage.rivals:
         start, size = 0, len(passage.sentences)
     own, foreign = passage.sentences[start : start + size], other.sentences[:30]
-    typed: dict[str, str] = {}
     is_informal, habits = random.random() < _INFORMAL, random.random()
 
     def read(texts: Sequence[str]) -> Reading:
-        for text in set(texts) - typed.keys():
-            typed[text] = (
-                make_informal([text], passage.lang, Random(habits))[0] if is_informal else text
-            )
-        return reader([Sentence(0, 0, typed[text]) for text in texts])
+        if is_informal:
+            texts = [make_informal([text], passage.lang, Random(habits))[0] for text in texts]
+        return reader([Sentence(0, 0, text) for text in texts])
 
     material = Material(own, random, strangers=[(other.group, foreign)], lang=passage.lang)
     shuffles = corrupt("shuffle", material, 1)
