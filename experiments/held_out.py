@@ -5,11 +5,12 @@
 `whole.jsonl` holds texts as the corpora have them. `openings.jsonl` holds the first sentences of
 some of them, since each edit of a long text costs much. `genres.jsonl` holds openings from genres
 that training left out. `essays.jsonl` and `ellipse.jsonl` are samples of the rated essays.
+`paraphrases.jsonl` holds model-written texts, half of them with a marked break.
 """
 
 import json
 import sys
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from random import Random
 
@@ -56,9 +57,24 @@ def sample(data, name):
     return [row | {"source": name} for row in Random(0).sample([*corpus_rows(data, name)], ESSAYS)]
 
 
+def paraphrases():
+    """Each model-written test text as it is, and with a restatement or a contradiction put in."""
+    for row in corpus_rows(None, str(Path(__file__).with_name("model_written.jsonl"))):
+        own = Original.of(Document(row["text"], lang=row["lang"])).sentences
+        for edit, source in product(("restatements", "contradictions"), (0, 1)):
+            at = Random(f"{row['id']}:{edit}:{source}").randint(source + 1, len(own))
+            edited = [*own[:at], row[edit][source], *own[at:]]
+            for sentences, marked in ((own, None), (edited, at)) * (row["split"] == "test"):
+                votes = [int(index == marked) for index in range(len(sentences))]
+                known = {"group": row["group"], "edit": edit, "text": " ".join(sentences)}
+                yield known | {"sentences": sentences, "break_votes": votes}
+
+
 def main(data, out):
     recipe = Recipe.read(Path(__file__).with_name("scorer.toml"))
-    sources = [each for each in recipe.sources if not each.has_rivals] + NEVER_TRAINED_ON
+    sources = [
+        each for each in recipe.sources if not (each.has_rivals or each.file)
+    ] + NEVER_TRAINED_ON
     drawn = [list(islice(held_out(data, source), TEXTS_OF_EACH)) for source in sources]
     files = {
         "whole": [row for texts in drawn for row, _ in texts],
@@ -68,6 +84,7 @@ def main(data, out):
             for source in NEW_GENRES
             for row in openings(held_out(data, source), TEXTS_OF_A_NEW_GENRE, LONG_OPENING)
         ],
+        "paraphrases": paraphrases(),
         "essays": sample(data, "essay_br") + sample(data, "essay_br_early"),
         "ellipse": sample(data, "ellipse"),
         "cohesentia": [row for row in corpus_rows(data, "cohesentia") if row["split"] == "test"],

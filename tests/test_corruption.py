@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from liame.corruption.orderings import distinct_shuffles
+from liame.corruption.patchwork import fused, recycled
 from samples import EN, LIBRARY, PT, RECIPE, RIVER, records, write_jsonl
 
 
@@ -20,6 +21,22 @@ def test_shuffles_are_distinct_and_as_many_as_exist(items, count):
 
 def test_a_long_text_has_no_factorial_cost():
     assert len(distinct_shuffles(range(20_000), 5, Random(0))) == 5
+
+
+@given(st.randoms(use_true_random=False))
+def test_a_recycled_sentence_holds_half_of_the_old_one(random):
+    again, old = recycled(LIBRARY[1], LIBRARY[0], random), LIBRARY[0].split()
+    half = len(old) // 2
+    assert again != LIBRARY[1]
+    assert again.startswith(" ".join(old[:half])) or again.endswith(" ".join(old[-half:]))
+
+
+def test_sentences_are_fused_at_a_shared_word_or_not_at_all():
+    own = "She took the bus to work on Monday."
+    assert fused(own, ["Prices rose to a record high."], Random(0)) == (
+        "She took the bus to a record high."
+    )
+    assert fused(own, ["Prices rose by a third."], Random(0)) is None
 
 
 @pytest.fixture

@@ -1,17 +1,23 @@
-"""What format version 1 stored still opens. `stored/scorer-1` is the scorer that 0.1.0 shipped."""
+"""What older formats stored still opens.
+
+`stored/scorer-1` is the scorer that 0.1.0 shipped. `stored/scorer-2` has the description and the
+added heads of a version 2 run, and borrows the first's adapter to stay small.
+"""
 
 import json
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
+from safetensors.numpy import load_file, save_file
 
 import liame
 from liame.training.loop import optimise
 from liame.training.run_folder import RunFolder
-from liame.training.scorer.recipe import Recipe, Source, Stage
+from liame.training.scorer.recipe import Recipe
+from liame.training.scorer.run import start_run
 from samples import BROKEN, PT, RIVER
 
 SCORER = Path(__file__).parent / "stored" / "scorer-1"
@@ -27,17 +33,25 @@ def test_a_version_1_scorer_gives_the_results_that_it_gave():
     ]
 
 
+def test_a_version_2_scorer_gives_the_results_that_it_gave(tmp_path):
+    stored = SCORER.with_name("scorer-2")
+    shutil.copy(stored / "liame.json", tmp_path)
+    weights = load_file(SCORER / "model.safetensors") | load_file(stored / "heads.safetensors")
+    save_file(weights, tmp_path / "model.safetensors")
+    results = list(liame.Scorer(tmp_path).score_many([PT, BROKEN, f"{PT} {RIVER[0]}"]))
+    assert [each.score for each in results] == pytest.approx([0.726, 0.530, 0.399], abs=0.03)
+    assert [(b.sentence, b.kind, b.related) for b in results[2].breaks] == [(4, "repetition", 0)]
+
+
 def test_a_version_1_run_resumes_with_its_own_recipe_alone(tmp_path):
     stored = json.loads(Path(shutil.copy(SCORER / "run.json", tmp_path)).read_bytes())
-    sources, stages = (
-        [Source(**s) for s in stored["sources"]],
-        [Stage(**s) for s in stored["stages"]],
-    )
-    recipe = Recipe(sources, stages, reserved=stored["reserved"])
+    recipe = Recipe.of({name: stored[name] for name in ("sources", "stages", "reserved")})
     run = RunFolder(tmp_path, resume=True)
-    with pytest.raises(liame.LiameError, match="'stages' changed"):
-        run.start({"task": "scorer", **asdict(replace(recipe, stages=stages[:1]))})
-    run.start({"task": "scorer", **asdict(recipe)})
+    reshared = [replace(stage, shares={"machado": 9}) for stage in recipe.stages]
+    for stages in (recipe.stages[:1], reshared):
+        with pytest.raises(liame.LiameError, match="'stages' changed"):
+            start_run(run, replace(recipe, stages=stages))
+    start_run(run, recipe)
 
 
 def test_a_checkpoint_from_before_the_last_head_resumes(tmp_path):

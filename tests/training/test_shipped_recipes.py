@@ -43,17 +43,25 @@ def test_a_scorer_is_trained_calibrated_and_described(cli, tmp_path, own_cache, 
         "tales",
         [{"text": t, "split": s} for t, s in zip(stories(20), splits, strict=True)],
     )
-    source = 'sources = [{ name = "tales", share = 1, genre = "stories", terms = "our own" }]'
+    written = (ROOT / "experiments" / "model_written.jsonl").read_text("utf-8")
+    (tmp_path / "written.jsonl").write_text(written, "utf-8")
+    rated = [{"text": text, "coherence": n, "split": "train"} for n, text in enumerate(stories(3))]
+    write_jsonl(tmp_path / "rated.jsonl", rated)
+    source = """sources = [
+        { name = "tales", share = 1, genre = "stories", terms = "our own" },
+        { name = "written", file = "written.jsonl", share = 3, genre = "mixed", terms = "MIT" },
+    ]
+    ratings = ["rated.jsonl"]"""
     (recipe := tmp_path / "recipe.toml").write_text(
-        f"stages = [{{ steps = 1 }}, {{ steps = 2, context = 30, relations = 1 }}]\n"
-        f"groups_per_step = 2\ncalibration_texts = 12\n{source}"
+        "stages = [{ steps = 1 }, { steps = 2, context = 30, relations = 1, loops = 1 }]\n"
+        f"groups_per_step = 2\ncalibration_texts = 16\n{source}"
     )
     done = cli("train", tmp_path, "--task", "scorer", "--recipe", recipe, "--out", tmp_path / "run")
     assert done.returncode == 0, done.stderr
     assert 0 < liame.Scorer(tmp_path / "run").score(stories(1)[0]).score < 1
-    assert "| tales | stories | 10 | 100% | our own |" in (
-        tmp_path / "run" / "README.md"
-    ).read_text("utf-8")
+    assert "| tales | stories | 10 | 25% | our own |" in (tmp_path / "run" / "README.md").read_text(
+        "utf-8"
+    )
 
 
 def test_a_parser_learns_the_trees_it_is_given(cli, tmp_path):

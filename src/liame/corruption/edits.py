@@ -141,7 +141,7 @@ def _said_again(way: str, material: Material, count: int) -> Iterator[Variant]:
         source = random.randrange(size)
         if sentence := getattr(restating, way)(material.sentences[source], material.lang, random):
             at = random.randint(source + 1, min(size, source + 5))
-            yield _inserted(material.sentences, at, sentence, {"source": source})
+            yield inserted(material.sentences, at, sentence, {"source": source})
 
 
 def _intruders(material: Material, count: int) -> Iterator[Variant]:
@@ -150,7 +150,7 @@ def _intruders(material: Material, count: int) -> Iterator[Variant]:
         id, sentences = random.choice(material.strangers)
         if (stranger := random.choice(sentences)) not in own:
             at = random.randint(1, len(material.sentences))
-            yield _inserted(material.sentences, at, stranger, {"source_id": id})
+            yield inserted(material.sentences, at, stranger, {"source_id": id})
 
 
 def _repetitions(material: Material, count: int) -> Iterator[Variant]:
@@ -158,10 +158,10 @@ def _repetitions(material: Material, count: int) -> Iterator[Variant]:
     for _ in range(20 * count):
         source = material.random.randrange(size)
         at = material.random.randint(source + 1, size)
-        yield _inserted(material.sentences, at, material.sentences[source], {"source": source})
+        yield inserted(material.sentences, at, material.sentences[source], {"source": source})
 
 
-def _inserted(sentences: Sequence[str], at: int, sentence: str, origin: dict[str, Any]) -> Variant:
+def inserted(sentences: Sequence[str], at: int, sentence: str, origin: dict[str, Any]) -> Variant:
     return Variant((*sentences[:at], sentence, *sentences[at:]), {at: origin})
 
 

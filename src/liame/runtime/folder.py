@@ -15,7 +15,7 @@ from liame.errors import LiameError
 from liame.files import atomic_path, read_description, write_json
 from liame.runtime.migrations import current_description
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DESCRIPTION_FILE = "liame.json"
 WEIGHTS_FILE = "model.safetensors"
 CARD_FILE = "README.md"

@@ -47,6 +47,7 @@ def pair_graph(weights: Weights, config: dict[str, Any], full_layers: int) -> Mo
         graph.exact_dense(both, "relation"),
         graph.exact_dense(first, "place", slice(1)),
         graph.exact_dense(second, "place", slice(1, 2)),
+        graph.exact_dense(both, "sense"),
     )
     return graph.finish(graph.node("Concat", *logits, axis=2))
 

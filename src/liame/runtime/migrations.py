@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 BLANK_RELATION = -2.5
 """The logit of an untrained relation head: few sentences restate or contradict."""
+BLANK_SENSE = 1.5
 
 _TEXT_FEATURES_1 = ("order", "order, log", "topic, log", "opening", "opening, log")
 _LINK_FEATURES_1 = [
@@ -17,7 +18,10 @@ _LINK_FEATURES_1 = [
 
 
 def current_description(stored: dict[str, Any]) -> dict[str, Any]:
-    """Version 2 names a scorer's features, and gives it context and kinds of break."""
+    """Version 2 names a scorer's features, and gives it context and kinds of break.
+
+    Version 3 adds a head and features, and so reads version 2 as it is.
+    """
     if stored["format_version"] > 1 or stored["task"] != "scorer":
         return stored
     old = stored["settings"]["calibration"]
@@ -37,11 +41,13 @@ def current_description(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def blank_heads(width: int) -> dict[str, NDArray[np.float32]]:
-    """The heads that a version 1 scorer lacks. Its calibration gives them no weight."""
+    """The heads that older scorers lack. Their calibrations give them no weight."""
     weights = np.zeros((2, 2 * width), np.float32)
     return {
         "relation.weight": weights,
         "relation.bias": np.full(2, BLANK_RELATION, np.float32),
         "place.weight": weights,
         "place.bias": np.zeros(2, np.float32),
+        "sense.weight": weights[:1],
+        "sense.bias": np.full(1, BLANK_SENSE, np.float32),
     }

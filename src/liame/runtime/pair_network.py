@@ -10,7 +10,7 @@ from torch.nn import functional
 from transformers import BertForNextSentencePrediction
 
 from liame.runtime.folder import Description
-from liame.runtime.migrations import BLANK_RELATION
+from liame.runtime.migrations import BLANK_RELATION, BLANK_SENSE
 from liame.runtime.pretrained import load_pretrained
 from liame.runtime.subwords import Pair
 
@@ -19,10 +19,10 @@ _SIZE_STEP = 32
 
 
 class PairNetwork(nn.Module):
-    """Maps pairs to eight logits.
+    """Maps pairs to nine logits.
 
     In order; on topic; the first opens a text; the second restates it; the second contradicts it;
-    the first's place in its text; the second's; the second opens a text.
+    the first's place in its text; the second's; the second makes sense; the second opens a text.
     """
 
     def __init__(self, description: Description) -> None:
@@ -46,9 +46,10 @@ class PairNetwork(nn.Module):
         self.opening = nn.Linear(2 * width, 2)
         self.relation = nn.Linear(2 * width, 2)
         self.place = nn.Linear(2 * width, 2)
+        self.sense = nn.Linear(2 * width, 1)
         follows = pretrained.cls.seq_relationship.weight
         with torch.no_grad():
-            for head in (self.link, self.opening, self.relation, self.place):
+            for head in (self.link, self.opening, self.relation, self.place, self.sense):
                 head.weight.zero_()
                 head.bias.zero_()
             # Both signals start as the pretrained next-sentence head, which is overconfident.
@@ -56,6 +57,7 @@ class PairNetwork(nn.Module):
             self.link.bias[:] = torch.tensor([-1.3, -0.5])
             self.opening.bias[:] = -1.7
             self.relation.bias[:] = BLANK_RELATION
+            self.sense.bias[:] = BLANK_SENSE
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         # Pairs lie end to end, so that no work goes to padding.
@@ -100,9 +102,8 @@ class PairNetwork(nn.Module):
         with torch.autocast(link.device.type, enabled=False):
             opening, later_opening = self.opening(first)[:, :1], self.opening(second)[:, 1:]
             places = self.place(first)[:, :1], self.place(second)[:, 1:]
-            return torch.cat(
-                [self.link(link), opening, self.relation(link), *places, later_opening], 1
-            )
+            relation, sense = self.relation(link), self.sense(link)
+            return torch.cat([self.link(link), opening, relation, *places, sense, later_opening], 1)
 
     def _attend(self, *queries_keys_values: Sequence[Tensor]) -> Tensor:
         """Attention within each pair, in float32: at these sizes it is the faster on a CPU."""

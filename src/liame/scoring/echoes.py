@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from liame.text.document import Sentence
 
@@ -40,6 +40,8 @@ class Wording:
     """The greatest Dice overlap, in all words, with a recent sentence."""
     recurring: float = 0.0
     """The share of its runs of three words that were used lately."""
+    recurring_pairs: float = 0.0
+    """The same for runs of two."""
 
 
 def read_wording(sentences: Sequence[Sentence], compared: Sequence[int]) -> dict[int, Wording]:
@@ -47,25 +49,28 @@ def read_wording(sentences: Sequence[Sentence], compared: Sequence[int]) -> dict
     words = [_words(sentences[index].text) for index in compared]
     stems = [{w[:_STEM] for w in each if _is_telling(w)} for each in words]
     vocabularies = list(map(set, words))
-    phrases = [Counter(zip(each, each[1:], each[2:], strict=False)) for each in words]
+    pairs = [list(pairwise(each)) for each in words]
+    phrases = [list(zip(each, each[1:], each[2:], strict=False)) for each in words]
     found = {}
     for at, own in enumerate(stems):
         earlier, recent = range(max(0, at - _REACH), at), range(max(0, at - _PHRASE_REACH), at)
         around = [*earlier, *range(at + 1, min(len(stems), at + _REACH + 1))]
         common, source = max(((len(own & stems[i]), i) for i in earlier), default=(0, 0))
         echo = common / max(1, len(own))
-        fresh = set(phrases[at]).difference(
-            *(phrases[i].keys() & phrases[at].keys() for i in recent)
-        )
         found[compared[at]] = Wording(
             stems=len(own),
             shared=len(set().union(*(own & stems[i] for i in around))) / max(1, len(own)),
             echo=echo,
             echoed=compared[source] if echo >= _LEAST_ECHO else None,
             likeness=max((_dice(vocabularies[at], vocabularies[i]) for i in recent), default=0.0),
-            recurring=1 - len(fresh) / phrases[at].total() if phrases[at] else 0.0,
+            recurring=_recurring(phrases[at], phrases[recent.start : at]),
+            recurring_pairs=_recurring(pairs[at], pairs[recent.start : at]),
         )
     return found
+
+
+def _recurring(own: Sequence[Hashable], earlier: Sequence[Sequence[Hashable]]) -> float:
+    return 1 - len(set(own).difference(*earlier)) / len(own) if own else 0.0
 
 
 def _words(text: str) -> list[str]:

@@ -19,10 +19,12 @@ def text_features(signals: Signals) -> dict[str, float]:
         "topic, log": -surprise(signals.topic).sum(),
         "opening": signals.opening,
         "opening, log": -surprise(np.float64(signals.opening)),
+        "sense, log": -surprise(signals.sense).sum(),
         "no restating": -sigmoid(signals.restates).sum(),
         "no contradicting": -sigmoid(signals.contradicts).sum(),
         "no likeness": -sum(each.likeness**2 for each in wording),
         "no recurring phrases": -sum(each.recurring for each in wording),
+        "no recurring pairs": -sum(each.recurring_pairs for each in wording),
         "progress": _progress(signals.places),
     }
     return {name: float(total) / size for name, total in totals.items()}

@@ -10,6 +10,7 @@ from liame.runtime import Stream
 from liame.runtime.subwords import Subwords
 from liame.scoring.chain import Link, build_chain, far_pair
 from liame.scoring.echoes import Wording, read_wording
+from liame.scoring.relations import read_relations
 from liame.scoring.repetition import find_repeats
 from liame.text.document import Sentence
 
@@ -18,7 +19,7 @@ Floats = NDArray[np.float64]
 # What stands in for the encoder's logit where it is not asked.
 _ORDER_OF_A_LIST = 1.0
 _ORDER_OF_A_REPEAT = -5.0
-_UNRELATED = -9.0
+_RELATIONS = slice(3, 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,8 @@ class Signals:
     topic: Floats
     restates: Floats
     contradicts: Floats
+    sense: Floats
+    """That it reads as written for this text, and not as generated or garbled."""
     places: Floats
     """How late in a text each sentence sounds. The first sentence has one too."""
     opening: float
@@ -62,25 +65,23 @@ def read_links(
     is_seam = np.array([link.earlier != link.later for link in links])
     wording = [by_sentence[link.later] for link in links]
 
-    # A sentence that echoes an earlier one is read beside that one too, however far off it is.
-    echoes = {
-        at: far_pair(sentences[each.echoed], sentences[link.later], subwords)
-        for at, (link, each) in enumerate(zip(links, wording, strict=True))
-        if relations and each.echoed is not None and is_seam[at]
-    }
-    pairs = [*(link.pair for link in links), *echoes.values()]
-    logits = np.vstack(list(stream(pairs))).astype(float)
-    logits[list(echoes), 3:5] = logits[len(links) :, 3:5]
-    logits[: len(links)][~is_seam, 3:5] = _UNRELATED
-    order, topic, opening, restates, contradicts, first, second = logits[: len(links)].T
+    logits = np.vstack(list(stream(link.pair for link in links))).astype(float)
+    order, topic, opening, *_, first, second, sense = logits.T
+
+    def read_apart(indices: Sequence[tuple[int, int]]) -> Floats:
+        pairs = (far_pair(sentences[a], sentences[b], subwords) for a, b in indices)
+        return np.array([each[0, _RELATIONS] for each in stream(pairs)], float)
+
+    echoed = [each.echoed if relations else None for each in wording]
+    related, sources = read_relations(links, logits[:, _RELATIONS], echoed, read_apart)
+    restates, contradicts = related.T
 
     is_repeat = np.array([link.later in repeats for link in links])
     order[[link.bond != "running" for link in links]] = _ORDER_OF_A_LIST
     order[is_repeat] = _ORDER_OF_A_REPEAT
-    sources = [
-        repeats.get(link.later, link.earlier if each.echoed is None else each.echoed)
-        for link, each in zip(links, wording, strict=True)
-    ]
+    sources = [repeats.get(link.later, each) for link, each in zip(links, sources, strict=True)]
     places, verbatim = np.append(first[0], second), (is_repeat & is_seam).astype(float)
-    signals = Signals(order, topic, restates, contradicts, places, opening[0], verbatim, wording)
+    signals = Signals(
+        order, topic, restates, contradicts, sense, places, opening[0], verbatim, wording
+    )
     return Reading(links, sources, signals)

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from liame.files import read_description, write_json
 
 RUN_FILE = "run.json"
 FORMAT_VERSION = 1
+
+Settings = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +35,16 @@ class RunFolder:
                 f"{self.path} holds one of the inputs. Name another folder with --out."
             )
 
-    def start(self, settings: Mapping[str, Any]) -> None:
+    def start(self, settings: Settings, upgrade: Callable[[Settings], Settings] = dict) -> None:
+        """`upgrade` fills in the settings that an older release did not store."""
         self.check()
         file = self.path / RUN_FILE
         wanted = json.loads(json.dumps({"format_version": FORMAT_VERSION, **settings}))
         if file.exists():
             stored = read_description(file, FORMAT_VERSION)
-            changed = [
-                name for name in wanted if not _agree(stored.get(name, wanted[name]), wanted[name])
-            ]
+            if stored.get("task") == wanted["task"]:
+                stored |= upgrade(stored)
+            changed = [name for name in wanted if stored.get(name) != wanted[name]]
             if self.overwrite:
                 shutil.rmtree(self.path)
             elif changed:
@@ -51,12 +54,3 @@ class RunFolder:
                 )
         self.path.mkdir(parents=True, exist_ok=True)
         write_json(file, wanted)
-
-
-def _agree(stored: Any, wanted: Any) -> bool:
-    """A setting that an older release did not store is no change."""
-    if isinstance(stored, dict) and isinstance(wanted, dict):
-        return all(name in wanted and _agree(value, wanted[name]) for name, value in stored.items())
-    if isinstance(stored, list) and isinstance(wanted, list):
-        return len(stored) == len(wanted) and all(map(_agree, stored, wanted))
-    return bool(stored == wanted)

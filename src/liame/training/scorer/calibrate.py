@@ -12,7 +12,7 @@ from liame.scoring.calibration import Calibration
 from liame.scoring.features import text_features
 from liame.scoring.signals import Floats, Signals
 from liame.training.scorer.kinds import fit_kinds, with_thresholds
-from liame.training.scorer.trials import Trial
+from liame.training.scorer.trials import Rated, Trial
 
 LENGTH_BANDS = ((2, 3), (4, 7), (8, 19), (20, 100))
 
@@ -23,7 +23,7 @@ _SMALLEST_BAND = 40
 _SAY = {"shuffled": 0.45, "edited": 0.2, "rivals": 0.1, "rated": 0.25}
 
 
-def calibrate(trials: Sequence[Trial], rated: Sequence[tuple[Signals, float]]) -> Calibration:
+def calibrate(trials: Sequence[Trial], rated: Sequence[Rated]) -> Calibration:
     weights = _text_weights(trials, rated)
     sound = np.array([_vector(trial.sound) @ weights for trial in trials])
     shuffled = np.array([_vector(trial.shuffled) @ weights for trial in trials])
@@ -43,27 +43,40 @@ def _vector(signals: Signals) -> Floats:
     return np.array(list(text_features(signals).values()))
 
 
-def _text_weights(trials: Sequence[Trial], rated: Sequence[tuple[Signals, float]]) -> Floats:
+def _text_weights(trials: Sequence[Trial], rated: Sequence[Rated]) -> Floats:
     """Rank sound texts above corrupted ones, and as people did. No better link may hurt."""
 
     def gap(trial: Trial, worse: Signals) -> Floats:
         return np.asarray((_vector(trial.sound) - _vector(worse)) * len(trial.sound.order) ** 0.5)
 
-    vectors = [(_vector(signals), rating) for signals, rating in rated]
-    comparisons = {
-        "shuffled": [gap(trial, trial.shuffled) for trial in trials],
-        "edited": [gap(trial, each.signals) for trial in trials for each in trial.edited],
-        "rivals": [gap(trial, trial.rival) for trial in trials if trial.rival],
-        "rated": [a - b for (a, high), (b, low) in product(vectors, vectors) if high >= low + 2],
-    }
-    gaps = {name: np.array(each) for name, each in comparisons.items() if each}
+    comparisons = [
+        (_SAY["shuffled"], [gap(trial, trial.shuffled) for trial in trials]),
+        (_SAY["edited"], [gap(trial, each.signals) for trial in trials for each in trial.edited]),
+        (_SAY["rivals"], [gap(trial, trial.rival) for trial in trials if trial.rival]),
+    ]
+    genres = sorted({each.genre for each in rated})
+    for genre in genres:
+        own = [each for each in rated if each.genre == genre]
+        comparisons.append((_SAY["rated"] / len(genres), _rated_gaps(own)))
+    gaps = [(say, np.array(each)) for say, each in comparisons if each]
 
     def loss(weights: Floats) -> float:
-        ranking = (_SAY[name] * np.logaddexp(0, -g @ weights).mean() for name, g in gaps.items())
+        ranking = (say * np.logaddexp(0, -each @ weights).mean() for say, each in gaps)
         return float(sum(ranking) + 1e-4 * weights @ weights)
 
-    size = gaps["shuffled"].shape[1]
+    size = len(_vector(trials[0].sound))
     return np.asarray(minimize(loss, np.ones(size), bounds=[(0, None)] * size).x)
+
+
+def _rated_gaps(rated: Sequence[Rated]) -> list[Floats]:
+    """For each two texts of a set whose ratings are well apart, the better less the worse."""
+    vectors = [(each, _vector(each.signals)) for each in rated]
+    scale = np.mean([len(each.signals.order) for each in rated]) ** 0.5
+    return [
+        (high - low) * scale
+        for (better, high), (worse, low) in product(vectors, vectors)
+        if better.set == worse.set and better.rating >= worse.rating + 1
+    ]
 
 
 def _threshold(

@@ -30,6 +30,9 @@ class Passage:
     """Whether the first sentence is known to be a text's beginning."""
     rivals: tuple[tuple[str, ...], ...] = ()
     """Versions that start alike and then go wrong."""
+    restatements: tuple[str, ...] = ()
+    contradictions: tuple[str, ...] = ()
+    """One of each for each of the first two sentences, where the corpus has them."""
 
 
 def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Passage]]:
@@ -60,7 +63,7 @@ def load_passages(data: Path, recipe: Recipe, split: Split) -> dict[str, list[Pa
 
 
 def _rows_of(data: Path, source: Source) -> list[Row]:
-    rows = list(corpus_rows(data, source.name))
+    rows = list(corpus_rows(data, source.file or source.name))
     if not source.has_rivals:
         return rows
     # Such a corpus is made for testing, so its dev split is parted anew by group.
@@ -75,8 +78,13 @@ def _rows_of(data: Path, source: Source) -> list[Row]:
     return list(sound.values())
 
 
+def corpus_file(data: Path, name: str) -> Path:
+    return Path(name) if name.endswith(".jsonl") else data / f"{name}.jsonl.gz"
+
+
 def corpus_rows(data: Path, name: str) -> Iterator[Row]:
-    with gzip.open(data / f"{name}.jsonl.gz") as lines:
+    file = corpus_file(data, name)
+    with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
         yield from map(json.loads, lines)
 
 
@@ -112,4 +120,6 @@ def _passage(row: Row, source: Source) -> Passage:
         tuple(dict.fromkeys(sentences))[:_MOST_SENTENCES],
         opens=bool(re.search(source.opens, row["id"])),
         rivals=tuple(_passage(rival, source).sentences for rival in row.get("rivals", ())),
+        restatements=tuple(row.get("restatements", ())),
+        contradictions=tuple(row.get("contradictions", ())),
     )

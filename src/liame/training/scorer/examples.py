@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from liame.corruption.informal import make_informal
+from liame.corruption.patchwork import fused, recycled
 from liame.corruption.restating import contradiction, restatement
 from liame.scoring.echoes import read_wording
 from liame.text.document import Sentence
@@ -28,15 +29,18 @@ class Example:
     first_opens: bool | None = None
     restates: bool | None = False
     contradicts: bool | None = False
+    makes_sense: bool | None = None
+    """That a person wrote the second sentence for this text, in whatever place."""
     first_place: float | None = None
     second_place: float | None = None
     second_opens: bool | None = None
 
-    @property
-    def labels(self) -> tuple[float | None, ...]:
+    def labels(self, *, first_is_alone: bool) -> tuple[float | None, ...]:
+        """In the order of the network's logits. Context hides where the first sentence stands."""
         link, relation = (self.in_order, self.on_topic), (self.restates, self.contradicts)
-        places = self.first_place, self.second_place
-        return *link, self.first_opens, *relation, *places, self.second_opens
+        opens, place = (self.first_opens, self.first_place) if first_is_alone else (None, None)
+        places = place, self.second_place
+        return *link, opens, *relation, *places, self.makes_sense, self.second_opens
 
 
 def draw_group(
@@ -46,7 +50,7 @@ def draw_group(
     while True:
         passage = random.choice(passages)
         pairs = _Pairs(passage, stage, random)
-        group = pairs.with_rival() or pairs.with_wrong_order()
+        group = pairs.with_rivals() or pairs.with_wrong_order()
         if all(max(len(e.told[-1]), len(e.second)) <= stage.longest_sentence for e in group):
             break
     if random.random() < stage.strangers:
@@ -54,8 +58,14 @@ def draw_group(
         group += pairs.stranger(
             _far_from(passage, corpora, random) if is_far else random.choice(passages)
         )
-    if random.random() < stage.relations:
+    if passage.restatements:
+        group += pairs.said_again_in_other_words()
+    elif random.random() < stage.relations:
         group += pairs.said_again()
+    if random.random() < stage.loops:
+        group += pairs.going_round()
+    if random.random() < stage.fusions:
+        group += pairs.garbled()
     if random.random() < stage.informal:
         formal = list(dict.fromkeys(s for e in group for s in (*e.told, e.second)))
         typed = dict(zip(formal, make_informal(formal, passage.lang, random), strict=True))
@@ -71,7 +81,7 @@ class _Pairs:
     def __init__(self, passage: Passage, stage: Stage, random: Random) -> None:
         self.passage, self.sentences, self.random = passage, passage.sentences, random
         # The first link of any text has no context, wherever its sentence came from.
-        self.has_context = bool(stage.context) and random.random() < 0.75
+        self.has_context = bool(stage.context) and random.random() < 0.7
         last = len(self.sentences) - 1
         # Most texts that people score are short, so beginnings are drawn more than their share.
         starts = 0, random.randrange(min(_EARLY, last)), random.randrange(last)
@@ -90,21 +100,30 @@ class _Pairs:
         if earlier:
             wrong_orders.append(((a, random.choice(earlier)), 20))
         if len(later) > 2:
-            wrong_orders.append(((a, random.choice(later[2:])), 12))
+            wrong_orders.append(((a, random.choice(later[2:])), 20))
         choices, weights = zip(*wrong_orders, strict=True)
         wrong = random.choices(choices, weights)[0]
         return [self._pair(a, b, in_order=True), self._pair(*wrong, in_order=False)]
 
-    def with_rival(self) -> list[Example]:
-        """The passage's own sentence against the first that a broken version has in its place."""
-        rival = self.random.choice(self.passage.rivals or [()])
-        both = enumerate(zip(self.sentences, rival, strict=False))
-        at = next((at for at, (own, other) in both if own != other), 0)
+    def with_rivals(self) -> list[Example]:
+        """The passage's own sentence against those that broken versions have in its place."""
+        random, own = self.random, self.sentences
+        rivals = random.sample(self.passage.rivals, min(len(self.passage.rivals), 2))
+        both = enumerate(zip(own, rivals[0] if rivals else (), strict=False))
+        at = next((at for at, (true, false) in both if true != false), 0)
         if not at:
             return []
+        at = min(len(own) - 1, at + (random.random() < 0.4))
         self.a, self.b, self.has_context = at - 1, at, True
-        true = self._pair(at - 1, at, in_order=True)
-        return [true, Example(true.told, rival[at], False, restates=None, contradicts=None)]
+        # Rivals go wrong late, but the amount of context must not tell that.
+        start = random.choice((0, random.randrange(at)))
+        false = [
+            Example(rival[start:at], rival[at], restates=None, contradicts=None, makes_sense=False)
+            for rival in rivals
+            if len(rival) > at and rival[at] != own[at]
+        ]
+        true = replace(self._pair(at - 1, at, in_order=True), told=own[start:at])
+        return [true, *false] if false else []
 
     def stranger(self, other: Passage) -> list[Example]:
         if other.group == self.passage.group or other.lang != self.passage.lang:
@@ -129,12 +148,12 @@ class _Pairs:
         told = (own,) if random.random() < 0.8 else self._told(self.sentences, self.a)
         found = []
         if again := restatement(own, lang, random):
-            found.append(Example(told, again, on_topic=True, restates=True))
+            found.append(Example(told, again, False, on_topic=True, restates=True))
         # Almost any sentence can be negated, so one with an antonym is looked for first.
         others = [(s,) for s in random.sample(self.sentences, 2) if len(s) < 250]
         for source in (*others, told):
             if contrary := contradiction(source[-1], lang, random, negating=source is told):
-                found.append(Example(source, contrary, on_topic=True, contradicts=True))
+                found.append(Example(source, contrary, False, on_topic=True, contradicts=True))
                 break
         if echo := self._natural_echo():
             found.append(echo)
@@ -143,6 +162,33 @@ class _Pairs:
         ):
             found.append(Example(told, other))
         return found
+
+    def going_round(self) -> list[Example]:
+        """Shared words alone must not pass for a good link."""
+        again = recycled(self.sentences[self.b], self.sentences[self.a], self.random)
+        told = self._told(self.sentences, self.a)
+        return [Example(told, again, False, restates=True, contradicts=None)] if again else []
+
+    def said_again_in_other_words(self) -> list[Example]:
+        """The passage's own restatement and contradiction, which share few words with it."""
+        random, passage = self.random, self.passage
+        at = random.randrange(len(passage.restatements))
+        told = random.choice((self.sentences[at : at + 1], self.sentences[: at + 1]))
+        if random.random() < 0.25:
+            told = self.sentences[: at + 2]
+        # The same words are news before their source, so they alone give nothing away.
+        early = Example(self.sentences[:1], passage.restatements[1], on_topic=True)
+        return [
+            Example(told, passage.restatements[at], False, on_topic=True, restates=True),
+            Example(told, passage.contradictions[at], False, on_topic=True, contradicts=True),
+            *([early] if at else []),
+        ]
+
+    def garbled(self) -> list[Example]:
+        others = self.sentences[self.b + 1 : self.b + 9]
+        mixed = fused(self.sentences[self.b], others, self.random)
+        told = self._told(self.sentences, self.a)
+        return [Example(told, mixed, makes_sense=False)] if mixed else []
 
     def _natural_echo(self) -> Example | None:
         sentences = [Sentence(0, 0, text) for text in self.sentences[:30]]
@@ -162,8 +208,9 @@ class _Pairs:
             self.sentences[b],
             in_order,
             abs(a - b) <= 3 or None,
-            first_opens=self._opens(a) if len(told) == 1 else None,
-            first_place=self._place(a) if len(told) == 1 else None,
+            makes_sense=True,
+            first_opens=self._opens(a),
+            first_place=self._place(a),
             second_place=self._place(b),
             second_opens=self._opens(b),
         )
@@ -175,7 +222,8 @@ class _Pairs:
         return tuple(sentences[at] for at in range(start, last + 1) if at != without)
 
     def _opens(self, index: int) -> bool | None:
-        return (self.passage.opens or None) if index == 0 else False
+        """Unknown in a corpus of excerpts, whose genre would otherwise pass for a bad opening."""
+        return index == 0 if self.passage.opens else None
 
     def _place(self, index: int) -> float | None:
         return index / (index + 3) if self.passage.opens else None

@@ -22,10 +22,12 @@ from liame.training.scorer.examples import Example, draw_group
 from liame.training.scorer.recipe import Recipe, Stage
 
 # The weights of the binary losses, in the order of the network's logits.
-_LABEL_WEIGHTS = (1.0, 0.7, 0.5, 0.6, 0.8, 0.4, 0.4, 0.25)
+_LABEL_WEIGHTS = (1.0, 0.7, 1.0, 0.6, 0.8, 0.4, 0.4, 0.8, 0.4)
+# In order, on topic, makes sense.
+_RANKED = (0, 1, 7)
 # LoRA's B matrices start at zero, and gain from a higher rate than the rest.
 _B_RATE = 3
-_LATE_HEADS = ("relation", "place")
+_LATE_HEADS = ("relation", "place", "sense")
 
 
 def fit(
@@ -49,19 +51,17 @@ def fit(
         random = Random(f"{recipe.seed}:{earlier_steps + step}")
         sources = random.choices(recipe.sources, recipe.shares(stage), k=recipe.groups_per_step)
         groups = [draw_group(passages[source.name], corpora, stage, random) for source in sources]
-        pairs = [
-            subwords.pair(
-                with_context(list(map(subwords.encode, example.told)), stage.context),
-                subwords.encode(example.second),
-            )
-            for group in groups
-            for example in group
-        ]
+        pairs, labels = [], []
+        for example in (example for group in groups for example in group):
+            told = list(map(subwords.encode, example.told))
+            first = with_context(told, stage.context)
+            pairs.append(subwords.pair(first, subwords.encode(example.second)))
+            labels.append(example.labels(first_is_alone=first == told[-1]))
         with (
             torch.autocast(device.type, torch.bfloat16, enabled=bfloat16),
             disable_input_dtype_casting(network),
         ):
-            return _loss(network(pairs), groups)
+            return _loss(network(pairs), labels, groups)
 
     earlier_steps = 0
     for number, stage in enumerate(recipe.stages, 1):
@@ -91,9 +91,10 @@ def _optimiser(network: PairNetwork, rate: float) -> torch.optim.AdamW:
     )
 
 
-def _loss(logits: Tensor, groups: list[list[Example]]) -> Tensor:
+def _loss(
+    logits: Tensor, labels: list[tuple[float | None, ...]], groups: list[list[Example]]
+) -> Tensor:
     """Rank each true pair above its false ones, and keep every logit a probability."""
-    labels = [example.labels for group in groups for example in group]
     known = logits.new_tensor([[label is not None for label in row] for row in labels])
     targets = logits.new_tensor([[float(label or 0) for label in row] for row in labels])
     weights = known * logits.new_tensor(_LABEL_WEIGHTS)
@@ -101,8 +102,9 @@ def _loss(logits: Tensor, groups: list[list[Example]]) -> Tensor:
 
     margins = []
     for start, group in zip(accumulate(map(len, groups), initial=0), groups, strict=False):
-        for offset, example in enumerate(group[1:], 1):
-            if example.in_order is False or example.on_topic is False:
-                signal = 1 if example.in_order is None else 0
-                margins.append(logits[start, signal] - logits[start + offset, signal])
+        for at, example in enumerate(group[1:], start + 1):
+            failed = [head for head in _RANKED if labels[at][head] is False]
+            # A restatement or a contradiction has a head of its own, and needs no margin.
+            if failed and not (example.restates or example.contradicts):
+                margins.append(logits[start, failed[0]] - logits[at, failed[0]])
     return functional.softplus(-torch.stack(margins)).mean() + binary / len(labels)

@@ -1,8 +1,10 @@
 """A recipe file: the corpora that a scorer learns from, and for how long."""
 
 import tomllib
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from liame.errors import LiameError
 
@@ -19,6 +21,8 @@ class Source:
     skip: str = ""
     has_rivals: bool = False
     """Whether its rows of label 0 are broken versions of the row that `source_id` names."""
+    file: str = ""
+    """JSON Lines beside the recipe, in place of the corpus of that name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,10 @@ class Stage:
     """Subwords up to which a short first sentence is joined by those before it."""
     relations: float = 0.0
     """The share of groups that get a restatement and a contradiction."""
+    loops: float = 0.0
+    """The share of groups that get a sentence made mostly of the one before it."""
+    fusions: float = 0.0
+    """The share of groups that get a sentence that runs into the end of another."""
     informal: float = 0.12
     shares: dict[str, float] = field(default_factory=dict)
     """In place of some sources' own."""
@@ -48,18 +56,28 @@ class Recipe:
     reserved: list[str] = field(default_factory=list)
     calibration_texts: int = 1400
     ratings: list[str] = field(default_factory=list)
-    """Corpora whose training split, by its `coherence` field, has a say in the score's weights."""
+    """Corpora whose training split, by its `coherence` field, has a say in the score's weights.
+    A name that ends in `.jsonl` is a file beside the recipe."""
 
     def shares(self, stage: Stage) -> list[float]:
         return [stage.shares.get(source.name, source.share) for source in self.sources]
 
     @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Recipe":
+        sources = [Source(**each) for each in stored["sources"]]
+        stages = [Stage(**each) for each in stored["stages"]]
+        return cls(**{**stored, "sources": sources, "stages": stages})
+
+    @classmethod
     def read(cls, path: Path) -> "Recipe":
+        def beside(name: str) -> str:
+            return str(path.parent / name) if name.endswith(".jsonl") else name
+
         try:
-            stored = tomllib.loads(path.read_text(encoding="utf-8"))
-            sources = [Source(**each) for each in stored.pop("sources")]
-            return cls(sources, [Stage(**each) for each in stored.pop("stages")], **stored)
+            recipe = cls.of(tomllib.loads(path.read_text(encoding="utf-8")))
         except (ValueError, KeyError, TypeError) as error:
             raise LiameError(
                 f"{path} is not a recipe ({error}). Start from experiments/scorer.toml."
             ) from error
+        sources = [replace(each, file=beside(each.file)) for each in recipe.sources]
+        return replace(recipe, sources=sources, ratings=list(map(beside, recipe.ratings)))

@@ -16,9 +16,9 @@ from liame.runtime.hardware import choose_device
 from liame.scoring.calibration import Calibration
 from liame.scoring.result import COHERENT_FROM
 from liame.training.cards import write_card
-from liame.training.run_folder import RunFolder
+from liame.training.run_folder import RunFolder, Settings
 from liame.training.scorer.calibrate import LENGTH_BANDS, calibrate
-from liame.training.scorer.corpus import Passage, load_passages
+from liame.training.scorer.corpus import Passage, corpus_file, load_passages
 from liame.training.scorer.fit import fit
 from liame.training.scorer.recipe import Recipe
 from liame.training.scorer.trials import Trial, read_rated, run_trials
@@ -38,12 +38,12 @@ _NOTICE = (
 
 
 def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> None:
-    for name in (*recipe.reserved, *recipe.ratings, *(source.name for source in recipe.sources)):
-        if not (data / f"{name}.jsonl.gz").is_file():
-            raise LiameError(f"{data} has no {name}.jsonl.gz. Name the folder of the corpora.")
+    for name in (*recipe.reserved, *recipe.ratings, *(s.file or s.name for s in recipe.sources)):
+        if not (file := corpus_file(data, name)).is_file():
+            raise LiameError(f"{file} is missing. Name the folder of the corpora.")
     require_extra("syntax", "Training a scorer")
     hardware = choose_device(device)
-    run.start({"task": "scorer", **asdict(recipe)})
+    start_run(run, recipe)
     description = Description(task="scorer", weights="lora", runtime="onnx", settings=_SHAPE)
     model = ModelFolder(run.path, description)
     log.info("Reading the corpora.")
@@ -73,6 +73,13 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
         "Notice": _NOTICE,
     }
     write_card(model, _SUMMARY, sections)
+
+
+def start_run(run: RunFolder, recipe: Recipe) -> None:
+    def with_defaults(stored: Settings) -> Settings:
+        return asdict(Recipe.of({name: stored[name] for name in asdict(recipe) if name in stored}))
+
+    run.start({"task": "scorer", **asdict(recipe)}, with_defaults)
 
 
 def _sources(recipe: Recipe, passages: dict[str, list[Passage]]) -> Table:

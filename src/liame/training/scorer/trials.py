@@ -1,4 +1,4 @@
-"""What the trained scorer reads in validation texts: sound, corrupted, and rated by people."""
+"""What the trained scorer reads in validation texts: sound, corrupted, and or rated."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from liame.concurrency import available_cores, threaded_map
-from liame.corruption.edits import Kind, Material, corrupt
+from liame.corruption.edits import Kind, Material, Variant, corrupt, inserted
 from liame.corruption.informal import make_informal
 from liame.evaluation.kinds import EDITS
 from liame.reports.progress import with_progress
@@ -15,7 +15,7 @@ from liame.scoring.result import BreakKind
 from liame.scoring.signals import Reading, Signals, read_links
 from liame.text.document import Document, Sentence
 from liame.text.prose import read_prose
-from liame.training.scorer.corpus import Passage, corpus_rows, split_of_row
+from liame.training.scorer.corpus import Passage, Row, corpus_rows, split_of_row
 from liame.training.scorer.recipe import Recipe
 
 _SIZES = {2: 8, 3: 12, 4: 14, 5: 16, 7: 14, 10: 13, 15: 10, 25: 8, 50: 3, 100: 1}
@@ -42,6 +42,15 @@ class Trial:
     """A version that a generator wrote from a broken plot."""
 
 
+@dataclass(frozen=True, slots=True)
+class Rated:
+    genre: str
+    set: str
+    """Ratings are compared within a set, such as the summaries of one article."""
+    rating: float
+    signals: Signals
+
+
 def run_trials(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runtime) -> list[Trial]:
     def run(drawn: tuple[str, Passage, Passage, Random]) -> Trial | None:
         return _trial(_reader(runtime, recipe), *drawn)
@@ -50,15 +59,18 @@ def run_trials(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runt
     return list(filter(None, with_progress(trials, "texts", recipe.calibration_texts)))
 
 
-def read_rated(data: Path, recipe: Recipe, runtime: Runtime) -> list[tuple[Signals, float]]:
-    rows = [
-        r for name in recipe.ratings for r in corpus_rows(data, name) if split_of_row(r) == "train"
-    ]
-    rated = [(read_prose(Document(row["text"])), row["coherence"]) for row in rows]
-    usable = [(prose, rating) for prose, rating in rated if prose.status == "ok"]
+def read_rated(data: Path, recipe: Recipe, runtime: Runtime) -> list[Rated]:
     read = _reader(runtime, recipe)
-    readings = threaded_map(read, (prose.sentences for prose, _ in usable), available_cores() + 1)
-    return [(each.signals, rating) for each, (_, rating) in zip(readings, usable, strict=True)]
+
+    def rated(row: Row) -> Rated | None:
+        prose = read_prose(Document(row["text"]))
+        if split_of_row(row) != "train" or prose.status != "ok":
+            return None
+        signals = read(prose.sentences).signals
+        return Rated(row["genre"], row.get("set", ""), row["coherence"], signals)
+
+    rows = ({"genre": name} | row for name in recipe.ratings for row in corpus_rows(data, name))
+    return list(filter(None, threaded_map(rated, rows, available_cores() + 1)))
 
 
 def _reader(runtime: Runtime, recipe: Recipe) -> Callable[[Sequence[Sentence]], Reading]:
@@ -93,7 +105,7 @@ def _trial(
     size = min(len(passage.sentences), *random.choices(list(_SIZES), list(_SIZES.values())))
     # A reply or an excerpt starts in the middle of things, and is no less sound.
     start = random.randint(0, len(passage.sentences) - size) * (random.random() < _EXCERPTS)
-    if passage.rivals:
+    if passage.rivals or passage.restatements:
         start, size = 0, len(passage.sentences)
     own, foreign = passage.sentences[start : start + size], other.sentences[:30]
     is_informal, habits = random.random() < _INFORMAL, random.random()
@@ -110,7 +122,7 @@ def _trial(
     edited = []
     for kind, ways in EDITS.items():
         way: Kind = random.choice(ways)
-        for variant in corrupt(way, material, 1):
+        for variant in _in_other_words(passage, kind, random) or corrupt(way, material, 1):
             reading = read(variant.sentences)
             seams = [
                 (at, link) for at, link in enumerate(reading.links) if link.earlier != link.later
@@ -121,3 +133,13 @@ def _trial(
     rival = read(random.choice(rivals)).signals if rivals else None
     sound, shuffled = read(own).signals, read(shuffles[0].sentences).signals
     return Trial(passage.lang, genre, size, sound, shuffled, edited, rival)
+
+
+def _in_other_words(passage: Passage, kind: BreakKind, random: Random) -> list[Variant]:
+    """The passage with its own restatement or contradiction put in, if it has such."""
+    own = {"repetition": passage.restatements, "contradiction": passage.contradictions}.get(kind)
+    if not own:
+        return []
+    source = random.randrange(len(own))
+    at = random.randint(source + 1, len(passage.sentences))
+    return [inserted(passage.sentences, at, own[source], {"source": source})]
