@@ -40,8 +40,9 @@ class Wording:
     """The greatest Dice overlap, in all words, with a recent sentence."""
     recurring: float = 0.0
     """The share of its runs of three words that were used lately."""
-    recurring_pairs: float = 0.0
-    """The same for runs of two."""
+    pairs: int = 0
+    old_pairs: int = 0
+    """Its runs of two words, and how many of them were used before."""
 
 
 def read_wording(sentences: Sequence[Sentence], compared: Sequence[int]) -> dict[int, Wording]:
@@ -63,14 +64,15 @@ def read_wording(sentences: Sequence[Sentence], compared: Sequence[int]) -> dict
             echo=echo,
             echoed=compared[source] if echo >= _LEAST_ECHO else None,
             likeness=max((_dice(vocabularies[at], vocabularies[i]) for i in recent), default=0.0),
-            recurring=_recurring(phrases[at], phrases[recent.start : at]),
-            recurring_pairs=_recurring(pairs[at], pairs[recent.start : at]),
+            recurring=_old(phrases[at], phrases[recent.start : at]) / max(1, len(phrases[at])),
+            pairs=len(pairs[at]),
+            old_pairs=_old(pairs[at], pairs[earlier.start : at]),
         )
     return found
 
 
-def _recurring(own: Sequence[Hashable], earlier: Sequence[Sequence[Hashable]]) -> float:
-    return 1 - len(set(own).difference(*earlier)) / len(own) if own else 0.0
+def _old(own: Sequence[Hashable], earlier: Sequence[Sequence[Hashable]]) -> int:
+    return len(own) - len(set(own).difference(*earlier))
 
 
 def _words(text: str) -> list[str]:

@@ -24,10 +24,10 @@ def text_features(signals: Signals) -> dict[str, float]:
         "no contradicting": -sigmoid(signals.contradicts).sum(),
         "no likeness": -sum(each.likeness**2 for each in wording),
         "no recurring phrases": -sum(each.recurring for each in wording),
-        "no recurring pairs": -sum(each.recurring_pairs for each in wording),
         "progress": _progress(signals.places),
     }
-    return {name: float(total) / size for name, total in totals.items()}
+    means = {name: float(total) / size for name, total in totals.items()}
+    return means | {"fresh wording": -signals.stale, "fresh wording, squared": -(signals.stale**2)}
 
 
 def link_features(signals: Signals) -> dict[str, Floats]:

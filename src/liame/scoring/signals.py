@@ -39,6 +39,8 @@ class Signals:
     verbatim: Floats
     """1 where a sentence says an earlier one again, almost word for word."""
     wording: list[Wording]
+    stale: float
+    """The share of the text's word pairs that were used before, which its order hardly moves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +82,10 @@ def read_links(
     order[[link.bond != "running" for link in links]] = _ORDER_OF_A_LIST
     order[is_repeat] = _ORDER_OF_A_REPEAT
     sources = [repeats.get(link.later, each) for link, each in zip(links, sources, strict=True)]
+    counts = np.array([(each.old_pairs, each.pairs) for each in by_sentence.values()]).sum(axis=0)
+    stale = float(counts[0] / max(1, counts[1]))
     places, verbatim = np.append(first[0], second), (is_repeat & is_seam).astype(float)
     signals = Signals(
-        order, topic, restates, contradicts, sense, places, opening[0], verbatim, wording
+        order, topic, restates, contradicts, sense, places, opening[0], verbatim, wording, stale
     )
     return Reading(links, sources, signals)

@@ -1,7 +1,7 @@
 """Fit the score and the verdict on validation texts."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import cycle, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,8 @@ LENGTH_BANDS = ((2, 3), (4, 7), (8, 19), (20, 100))
 _FALSE_ALARMS = 0.07
 _SMALLEST_BAND = 40
 # How much each kind of comparison weighs in the fit of the score.
-_SAY = {"shuffled": 0.45, "edited": 0.2, "rivals": 0.1, "rated": 0.25}
+_SAY = {"shuffled": 0.35, "edited": 0.1, "rivals": 0.2, "rated": 0.2, "poor": 0.1, "jumbles": 0.1}
+_POOR = 2
 
 
 def calibrate(trials: Sequence[Trial], rated: Sequence[Rated]) -> Calibration:
@@ -53,7 +54,11 @@ def _text_weights(trials: Sequence[Trial], rated: Sequence[Rated]) -> Floats:
         (_SAY["shuffled"], [gap(trial, trial.shuffled) for trial in trials]),
         (_SAY["edited"], [gap(trial, each.signals) for trial in trials for each in trial.edited]),
         (_SAY["rivals"], [gap(trial, trial.rival) for trial in trials if trial.rival]),
+        (_SAY["jumbles"], [gap(trial, trial.jumble) for trial in trials if trial.jumble]),
     ]
+    # Any sound text is above any that was rated poor, so that genres share one scale.
+    poor = cycle([each.signals for each in rated if each.rating <= _POOR])
+    comparisons.append((_SAY["poor"], list(map(gap, trials, poor))))
     genres = sorted({each.genre for each in rated})
     for genre in genres:
         own = [each for each in rated if each.genre == genre]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from random import Random
 
 from liame.corruption.informal import make_informal
@@ -14,6 +15,7 @@ from liame.training.scorer.recipe import Stage
 
 _EARLY = 6
 _MOST_CONTEXT = 6
+_SHORT, _ATTEMPTS = 110, 40
 _SIMILAR_STRANGERS = 0.2
 
 
@@ -47,17 +49,19 @@ def draw_group(
     passages: list[Passage], corpora: list[list[Passage]], stage: Stage, random: Random
 ) -> list[Example]:
     """The true pair comes first, then one that does not follow, then at times others."""
-    while True:
+    is_short = random.random() < stage.short
+    for attempt in count():
+        longest = _SHORT if is_short and attempt < _ATTEMPTS else stage.longest_sentence
         passage = random.choice(passages)
         pairs = _Pairs(passage, stage, random)
         group = pairs.with_rivals() or pairs.with_wrong_order()
-        if all(max(len(e.told[-1]), len(e.second)) <= stage.longest_sentence for e in group):
+        if all(max(len(e.told[-1]), len(e.second)) <= longest for e in group):
             break
-    if random.random() < stage.strangers:
+    # Short sentences say little of their topic, so they need more strangers to learn from.
+    for _ in range(2 if is_short and not passage.rivals else random.random() < stage.strangers):
         is_far = random.random() < stage.far_strangers
-        group += pairs.stranger(
-            _far_from(passage, corpora, random) if is_far else random.choice(passages)
-        )
+        other = _alike(passage, corpora if is_far else [passages], random)
+        group += pairs.stranger(other, longest)
     if passage.restatements:
         group += pairs.said_again_in_other_words()
     elif random.random() < stage.relations:
@@ -125,15 +129,16 @@ class _Pairs:
         true = replace(self._pair(at - 1, at, in_order=True), told=own[start:at])
         return [true, *false] if false else []
 
-    def stranger(self, other: Passage) -> list[Example]:
-        if other.group == self.passage.group or other.lang != self.passage.lang:
+    def stranger(self, other: Passage, longest: int) -> list[Example]:
+        fitting = [at for at, each in enumerate(other.sentences) if len(each) <= longest]
+        if other.group == self.passage.group or not fitting:
             return []
-        random, at = self.random, self.random.randrange(len(other.sentences))
+        random, at = self.random, self.random.choice(fitting)
         if random.random() < _SIMILAR_STRANGERS:
             # One that shares words with the passage, so that shared words do not settle it.
             own = {word for word in self.sentences[self.a].split() if len(word) > 3}
             at = max(
-                range(len(other.sentences)),
+                fitting,
                 key=lambda n: (len(own & set(other.sentences[n].split())) > 0, n == at),
             )
         if random.random() < 0.7:
@@ -229,8 +234,8 @@ class _Pairs:
         return index / (index + 3) if self.passage.opens else None
 
 
-def _far_from(passage: Passage, corpora: list[list[Passage]], random: Random) -> Passage:
-    """A passage of any corpus, alike in language and casing so that neither gives it away."""
+def _alike(passage: Passage, corpora: list[list[Passage]], random: Random) -> Passage:
+    """A passage alike in language and casing, so that neither gives it away."""
 
     def look(each: Passage) -> tuple[str, bool]:
         return each.lang, each.sentences[0].islower()

@@ -34,6 +34,8 @@ class Stage:
     far_strangers: float = 0.0
     """The share of those that come from any corpus of the language, not from the text's own."""
     longest_sentence: int = 380
+    short: float = 0.0
+    """The share of groups that have short sentences alone, and get two strangers."""
     context: int = 0
     """Subwords up to which a short first sentence is joined by those before it."""
     relations: float = 0.0

@@ -21,6 +21,9 @@ from liame.training.scorer.recipe import Recipe
 _SIZES = {2: 8, 3: 12, 4: 14, 5: 16, 7: 14, 10: 13, 15: 10, 25: 8, 50: 3, 100: 1}
 _EXCERPTS = 0.25
 _INFORMAL = 0.15
+_JUMBLES, _LONGEST_JUMBLE = 0.3, 6
+
+_Draw = tuple[str, Passage, list[Passage], Random]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +38,15 @@ class Trial:
     lang: str
     genre: str
     size: int
+    opens: bool
+    """Whether it starts at a real beginning."""
     sound: Signals
     shuffled: Signals
     edited: list[Edited]
     rival: Signals | None
     """A version that a generator wrote from a broken plot."""
+    jumble: Signals | None
+    """Sentences that have nothing to do with each other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +59,7 @@ class Rated:
 
 
 def run_trials(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runtime) -> list[Trial]:
-    def run(drawn: tuple[str, Passage, Passage, Random]) -> Trial | None:
+    def run(drawn: _Draw) -> Trial | None:
         return _trial(_reader(runtime, recipe), *drawn)
 
     trials = threaded_map(run, _draw(recipe, passages), available_cores() + 1)
@@ -78,9 +85,7 @@ def _reader(runtime: Runtime, recipe: Recipe) -> Callable[[Sequence[Sentence]], 
     return lambda sentences: read_links(sentences, runtime.subwords, stream, context)
 
 
-def _draw(
-    recipe: Recipe, passages: dict[str, list[Passage]]
-) -> Iterator[tuple[str, Passage, Passage, Random]]:
+def _draw(recipe: Recipe, passages: dict[str, list[Passage]]) -> Iterator[_Draw]:
     shares = dict(
         zip((each.name for each in recipe.sources), recipe.shares(recipe.stages[-1]), strict=True)
     )
@@ -92,14 +97,14 @@ def _draw(
         passage = random.choice(passages[source.name])
         others = [each for each in passages[source.name] if each.group != passage.group]
         others = [each for each in others if each.lang == passage.lang] or others
-        yield source.genre, passage, random.choice(others), random
+        yield source.genre, passage, random.choices(others, k=_LONGEST_JUMBLE), random
 
 
 def _trial(
     reader: Callable[[Sequence[Sentence]], Reading],
     genre: str,
     passage: Passage,
-    other: Passage,
+    others: list[Passage],
     random: Random,
 ) -> Trial | None:
     size = min(len(passage.sentences), *random.choices(list(_SIZES), list(_SIZES.values())))
@@ -107,7 +112,7 @@ def _trial(
     start = random.randint(0, len(passage.sentences) - size) * (random.random() < _EXCERPTS)
     if passage.rivals or passage.restatements:
         start, size = 0, len(passage.sentences)
-    own, foreign = passage.sentences[start : start + size], other.sentences[:30]
+    own, other = passage.sentences[start : start + size], others[0]
     is_informal, habits = random.random() < _INFORMAL, random.random()
 
     def read(texts: Sequence[str]) -> Reading:
@@ -115,7 +120,8 @@ def _trial(
             texts = [make_informal([text], passage.lang, Random(habits))[0] for text in texts]
         return reader([Sentence(0, 0, text) for text in texts])
 
-    material = Material(own, random, strangers=[(other.group, foreign)], lang=passage.lang)
+    strangers = [(other.group, other.sentences[:30])]
+    material = Material(own, random, strangers=strangers, lang=passage.lang)
     shuffles = corrupt("shuffle", material, 1)
     if not shuffles:
         return None
@@ -131,8 +137,11 @@ def _trial(
             edited.append(Edited(kind, reading.signals, broken))
     rivals = [each for each in passage.rivals if len(each) > 1]
     rival = read(random.choice(rivals)).signals if rivals else None
+    unrelated = [own[0], *(random.choice(each.sentences) for each in others[: size - 1])]
+    jumble = read(unrelated).signals if random.random() < _JUMBLES else None
     sound, shuffled = read(own).signals, read(shuffles[0].sentences).signals
-    return Trial(passage.lang, genre, size, sound, shuffled, edited, rival)
+    opens = passage.opens and not start
+    return Trial(passage.lang, genre, size, opens, sound, shuffled, edited, rival, jumble)
 
 
 def _in_other_words(passage: Passage, kind: BreakKind, random: Random) -> list[Variant]:
