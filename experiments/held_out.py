@@ -59,12 +59,13 @@ def sample(data, name):
 
 def paraphrases():
     """Each model-written test text as it is, and with a restatement or a contradiction put in."""
-    for row in corpus_rows(None, str(Path(__file__).with_name("model_written.jsonl"))):
+    rows = corpus_rows(None, str(Path(__file__).with_name("model_written.jsonl")))
+    for row in (each for each in rows if each["split"] == "test"):
         own = Original.of(Document(row["text"], lang=row["lang"])).sentences
         for edit, source in product(("restatements", "contradictions"), (0, 1)):
             at = Random(f"{row['id']}:{edit}:{source}").randint(source + 1, len(own))
             edited = [*own[:at], row[edit][source], *own[at:]]
-            for sentences, marked in ((own, None), (edited, at)) * (row["split"] == "test"):
+            for sentences, marked in ((own, None), (edited, at)):
                 votes = [int(index == marked) for index in range(len(sentences))]
                 known = {"group": row["group"], "edit": edit, "text": " ".join(sentences)}
                 yield known | {"sentences": sentences, "break_votes": votes}

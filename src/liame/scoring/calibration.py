@@ -41,10 +41,8 @@ class Calibration:
 
     def score(self, signals: Signals) -> float:
         """From 0 to 1, with the verdict changing at 0.5 whatever the length."""
-        features = text_features(signals)
-        strength = sum(weight * features[name] for name, weight in self.text_weights.items())
         threshold = self.threshold - self.allowance / np.sqrt(len(signals.order))
-        return float(sigmoid(self.slope * (strength - threshold)))
+        return float(sigmoid(self.slope * (strength(signals, self.text_weights) - threshold)))
 
     def faults(self, signals: Signals) -> tuple[Floats, list[BreakKind]]:
         """For each link, the probability that it is broken, and its likeliest kind of break."""
@@ -57,3 +55,8 @@ class Calibration:
         )
         names = list(self.kinds)
         return sigmoid(np.logaddexp.reduce(logits)), [names[at] for at in logits.argmax(axis=0)]
+
+
+def strength(signals: Signals, weights: Mapping[str, float]) -> float:
+    features = text_features(signals)
+    return sum(weight * features[name] for name, weight in weights.items())

@@ -27,7 +27,7 @@ def text_features(signals: Signals) -> dict[str, float]:
         "progress": _progress(signals.places),
     }
     means = {name: float(total) / size for name, total in totals.items()}
-    return means | {"fresh wording": -signals.stale, "fresh wording, squared": -(signals.stale**2)}
+    return means | {"fresh wording": -signals.stale}
 
 
 def link_features(signals: Signals) -> dict[str, Floats]:

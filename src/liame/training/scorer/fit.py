@@ -18,7 +18,8 @@ from liame.runtime.subwords import Subwords
 from liame.scoring.chain import with_context
 from liame.training.loop import optimise, trained_weights
 from liame.training.scorer.corpus import Passage
-from liame.training.scorer.examples import Example, draw_group
+from liame.training.scorer.examples import Example
+from liame.training.scorer.groups import draw_group
 from liame.training.scorer.recipe import Recipe, Stage
 
 # The weights of the binary losses, in the order of the network's logits.

@@ -13,8 +13,8 @@ from liame.scoring.signals import Floats, Signals
 from liame.training.scorer.trials import Trial
 
 # On validation texts, with a margin over the 0.6 that a shown kind must have on test texts.
-_PRECISION = 0.72
-_LEAST_PROBABILITY = 0.4
+_PRECISION = 0.75
+_LEAST_PROBABILITY = 0.3
 _SOUND = "sound"
 
 

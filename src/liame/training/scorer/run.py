@@ -21,7 +21,7 @@ from liame.training.scorer.calibrate import LENGTH_BANDS, calibrate
 from liame.training.scorer.corpus import Passage, corpus_file, load_passages
 from liame.training.scorer.fit import fit
 from liame.training.scorer.recipe import Recipe
-from liame.training.scorer.trials import Trial, read_rated, run_trials
+from liame.training.scorer.trials import Trial, read_rated, read_whole, run_trials
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ _SHAPE = {"full_layers": 9, "lora_rank": 16, "lora_alpha": 32}
 _SUMMARY = (
     "Scores how well each sentence of a Portuguese or English text follows what comes before. "
     "It learnt to tell true neighbours from sentences out of order, from another text, restated, "
-    "contradicted, or generated from a broken plot. It does not judge truth, grammar or merit."
+    "contradicted, garbled, or generated from a broken plot. It does not judge truth, grammar or merit."
 )
 _NOTICE = (
     "liame's MIT licence covers its code, not these weights. They adapt an encoder under "
@@ -53,8 +53,10 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
 
     log.info("Calibrating the quantised model on validation texts.")
     runtime = load_runtime(model, threads=available_cores())
-    trials = run_trials(recipe, load_passages(data, recipe, "validation"), runtime)
-    calibration = calibrate(trials, read_rated(data, recipe, runtime))
+    validation = load_passages(data, recipe, "validation")
+    trials = run_trials(recipe, validation, runtime)
+    wholes = read_whole(recipe, validation, runtime)
+    calibration = calibrate(trials, wholes, read_rated(data, recipe, runtime))
     fitted = {"context": recipe.stages[-1].context, "calibration": asdict(calibration)}
     replace(description, settings=_SHAPE | fitted).save(run.path)
     reserved = ", ".join(recipe.reserved) or "none"

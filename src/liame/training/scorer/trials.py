@@ -21,6 +21,7 @@ from liame.training.scorer.recipe import Recipe
 _SIZES = {2: 8, 3: 12, 4: 14, 5: 16, 7: 14, 10: 13, 15: 10, 25: 8, 50: 3, 100: 1}
 _EXCERPTS = 0.25
 _INFORMAL = 0.15
+_WHOLE_OF_EACH_SOURCE = 0.04
 _JUMBLES, _LONGEST_JUMBLE = 0.3, 6
 
 _Draw = tuple[str, Passage, list[Passage], Random]
@@ -38,8 +39,6 @@ class Trial:
     lang: str
     genre: str
     size: int
-    opens: bool
-    """Whether it starts at a real beginning."""
     sound: Signals
     shuffled: Signals
     edited: list[Edited]
@@ -47,6 +46,15 @@ class Trial:
     """A version that a generator wrote from a broken plot."""
     jumble: Signals | None
     """Sentences that have nothing to do with each other."""
+
+
+@dataclass(frozen=True, slots=True)
+class Whole:
+    """A sound text at its full length. Trials are mostly short, since each is read many times."""
+
+    lang: str
+    genre: str
+    sound: Signals
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +72,26 @@ def run_trials(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runt
 
     trials = threaded_map(run, _draw(recipe, passages), available_cores() + 1)
     return list(filter(None, with_progress(trials, "texts", recipe.calibration_texts)))
+
+
+def read_whole(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runtime) -> list[Whole]:
+    read, random = _reader(runtime, recipe), Random(f"{recipe.seed}:whole")
+    count = round(recipe.calibration_texts * _WHOLE_OF_EACH_SOURCE)
+    drawn = [
+        (source.genre, passage)
+        for source in recipe.sources
+        for passage in random.sample(passages[source.name], min(count, len(passages[source.name])))
+    ]
+
+    def whole(each: tuple[str, Passage]) -> Whole:
+        genre, passage = each
+        return Whole(
+            passage.lang, genre, read([Sentence(0, 0, s) for s in passage.sentences]).signals
+        )
+
+    return list(
+        with_progress(threaded_map(whole, drawn, available_cores() + 1), "texts", len(drawn))
+    )
 
 
 def read_rated(data: Path, recipe: Recipe, runtime: Runtime) -> list[Rated]:
@@ -140,8 +168,7 @@ def _trial(
     unrelated = [own[0], *(random.choice(each.sentences) for each in others[: size - 1])]
     jumble = read(unrelated).signals if random.random() < _JUMBLES else None
     sound, shuffled = read(own).signals, read(shuffles[0].sentences).signals
-    opens = passage.opens and not start
-    return Trial(passage.lang, genre, size, opens, sound, shuffled, edited, rival, jumble)
+    return Trial(passage.lang, genre, size, sound, shuffled, edited, rival, jumble)
 
 
 def _in_other_words(passage: Passage, kind: BreakKind, random: Random) -> list[Variant]:
