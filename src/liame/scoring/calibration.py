@@ -1,7 +1,7 @@
 """From a text's signals to its score, and to the probability and the kind of each break."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,9 @@ import numpy as np
 from liame.scoring.features import RELATION_FEATURES, link_features, sigmoid, text_features
 from liame.scoring.result import BreakKind
 from liame.scoring.signals import Floats, Signals
+
+# Near the threshold the verdict's own margin takes over, at this pace, so the score has no jump.
+_APPROACH = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,8 @@ class Calibration:
     """How much lower the threshold is for one link. Short texts vary more."""
     slope: float
     kinds: dict[BreakKind, KindModel]
+    wording_weights: dict[str, float] = field(default_factory=dict)
+    """Of features that lower a score and leave its verdict alone."""
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Calibration":
@@ -41,8 +46,20 @@ class Calibration:
 
     def score(self, signals: Signals) -> float:
         """From 0 to 1, with the verdict changing at 0.5 whatever the length."""
-        threshold = self.threshold - self.allowance / np.sqrt(len(signals.order))
-        return float(sigmoid(self.slope * (strength(signals, self.text_weights) - threshold)))
+        return float(sigmoid(np.asarray(self.slope * self.margin(signals))))
+
+    def margin(self, signals: Signals) -> float:
+        """Negative for an incoherent text.
+
+        Readers dislike recurring words, but refrains and technical prose have them too. So they
+        bring a margin towards zero, and never past it.
+        """
+        excess = strength(signals, self.text_weights) - self.threshold
+        margin = float(excess + self.allowance / np.sqrt(len(signals.order)))
+        if margin <= 0 or not self.wording_weights:
+            return margin
+        worded = excess + strength(signals, self.wording_weights)
+        return min(_APPROACH * margin, float(np.logaddexp(0, 2 * worded)) / 2)
 
     def faults(self, signals: Signals) -> tuple[Floats, list[BreakKind]]:
         """For each link, the probability that it is broken, and its likeliest kind of break."""

@@ -5,6 +5,7 @@ import numpy as np
 from liame.scoring.signals import Floats, Signals
 
 RELATION_FEATURES = ("no restating", "no contradicting", "restates", "contradicts")
+WORDING_FEATURES = ("no likeness", "no recurring phrases", "fresh wording")
 
 # Beyond this many links, a text's length says no more about any one of them.
 _LONG_TEXT = 20

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from liame.scoring.calibration import Calibration, strength
+from liame.scoring.features import WORDING_FEATURES
 from liame.scoring.signals import Floats, Signals
 from liame.training.scorer.blend import fit_blend
 from liame.training.scorer.kinds import fit_kinds, with_thresholds
@@ -24,18 +26,18 @@ def calibrate(
     trials: Sequence[Trial], wholes: Sequence[Whole], rated: Sequence[Rated]
 ) -> Calibration:
     weights = fit_blend(trials, wholes, rated)
+    wording = {name: weights.pop(name) for name in WORDING_FEATURES if name in weights}
 
     def table(texts: Iterable[Signals]) -> Floats:
         return np.array([(strength(each, weights), len(each.order) ** -0.5) for each in texts])
 
     sound, shuffled = table(t.sound for t in trials), table(t.shuffled for t in trials)
     threshold, allowance = _threshold(sound, shuffled, list(map(table, _bands(trials, wholes))))
-    margins = _margins(np.vstack([sound, shuffled]), threshold, allowance)
+    calibration = Calibration(weights, threshold, allowance, 1.0, fit_kinds(trials), wording)
+    margins = [[calibration.margin(each)] for t in trials for each in (t.sound, t.shuffled)]
     verdicts = LogisticRegression(fit_intercept=False, C=100)
-    verdicts.fit(margins[:, None], np.arange(len(margins)) < len(sound))
-    slope = float(verdicts.coef_[0, 0])
-    calibration = Calibration(weights, threshold, allowance, slope, fit_kinds(trials))
-    return with_thresholds(calibration, trials)
+    verdicts.fit(margins, [True, False] * len(trials))
+    return with_thresholds(replace(calibration, slope=float(verdicts.coef_[0, 0])), trials)
 
 
 def _margins(texts: Floats, threshold: float, allowance: float) -> Floats:

@@ -25,6 +25,8 @@ _SHORTEST_TELLING_SENTENCE = 30
 class Passage:
     group: str
     lang: str
+    text: str
+    """As it was given, with the headings, fragments and refrains that `sentences` leaves out."""
     sentences: tuple[str, ...]
     opens: bool
     """Whether the first sentence is known to be a text's beginning."""
@@ -117,6 +119,7 @@ def _passage(row: Row, source: Source) -> Passage:
     return Passage(
         row["group"],
         row["lang"],
+        row["text"],
         tuple(dict.fromkeys(sentences))[:_MOST_SENTENCES],
         opens=bool(re.search(source.opens, row["id"])),
         rivals=tuple(_passage(rival, source).sentences for rival in row.get("rivals", ())),

@@ -55,7 +55,7 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     runtime = load_runtime(model, threads=available_cores())
     validation = load_passages(data, recipe, "validation")
     trials = run_trials(recipe, validation, runtime)
-    wholes = read_whole(recipe, validation, runtime)
+    wholes = read_whole(recipe, (validation, passages), runtime)
     calibration = calibrate(trials, wholes, read_rated(data, recipe, runtime))
     fitted = {"context": recipe.stages[-1].context, "calibration": asdict(calibration)}
     replace(description, settings=_SHAPE | fitted).save(run.path)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 from liame.concurrency import available_cores, threaded_map
 from liame.corruption.edits import Kind, Material, Variant, corrupt, inserted
@@ -13,7 +15,7 @@ from liame.reports.progress import with_progress
 from liame.runtime import Runtime
 from liame.scoring.result import BreakKind
 from liame.scoring.signals import Reading, Signals, read_links
-from liame.text.document import Document, Sentence
+from liame.text.document import Document, Language, Sentence
 from liame.text.prose import read_prose
 from liame.training.scorer.corpus import Passage, Row, corpus_rows, split_of_row
 from liame.training.scorer.recipe import Recipe
@@ -21,7 +23,7 @@ from liame.training.scorer.recipe import Recipe
 _SIZES = {2: 8, 3: 12, 4: 14, 5: 16, 7: 14, 10: 13, 15: 10, 25: 8, 50: 3, 100: 1}
 _EXCERPTS = 0.25
 _INFORMAL = 0.15
-_WHOLE_OF_EACH_SOURCE = 0.04
+_WHOLE_OF_EACH_SOURCE, _LONGEST_WHOLE = 0.035, 100
 _JUMBLES, _LONGEST_JUMBLE = 0.3, 6
 
 _Draw = tuple[str, Passage, list[Passage], Random]
@@ -74,24 +76,28 @@ def run_trials(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runt
     return list(filter(None, with_progress(trials, "texts", recipe.calibration_texts)))
 
 
-def read_whole(recipe: Recipe, passages: dict[str, list[Passage]], runtime: Runtime) -> list[Whole]:
+def read_whole(
+    recipe: Recipe, splits: Sequence[dict[str, list[Passage]]], runtime: Runtime
+) -> list[Whole]:
+    """From each source in each language. A later split makes up for what a small corpus lacks."""
     read, random = _reader(runtime, recipe), Random(f"{recipe.seed}:whole")
     count = round(recipe.calibration_texts * _WHOLE_OF_EACH_SOURCE)
-    drawn = [
-        (source.genre, passage)
-        for source in recipe.sources
-        for passage in random.sample(passages[source.name], min(count, len(passages[source.name])))
-    ]
+    drawn = []
+    for source, lang in product(recipe.sources, get_args(Language)):
+        pools = ([p for p in split[source.name] if p.lang == lang] for split in splits)
+        passages = [passage for pool in pools for passage in random.sample(pool, len(pool))]
+        # Texts written for the recipe would water down the band of their genre.
+        drawn += [] if source.file else [(source.genre, each) for each in passages[:count]]
 
-    def whole(each: tuple[str, Passage]) -> Whole:
+    def whole(each: tuple[str, Passage]) -> Whole | None:
         genre, passage = each
-        return Whole(
-            passage.lang, genre, read([Sentence(0, 0, s) for s in passage.sentences]).signals
-        )
+        prose = read_prose(Document(passage.text))
+        if prose.status != "ok":
+            return None
+        return Whole(passage.lang, genre, read(prose.sentences[:_LONGEST_WHOLE]).signals)
 
-    return list(
-        with_progress(threaded_map(whole, drawn, available_cores() + 1), "texts", len(drawn))
-    )
+    wholes = threaded_map(whole, drawn, available_cores() + 1)
+    return list(filter(None, with_progress(wholes, "texts", len(drawn))))
 
 
 def read_rated(data: Path, recipe: Recipe, runtime: Runtime) -> list[Rated]:
