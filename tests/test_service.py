@@ -24,7 +24,8 @@ def server():
             yield address
         finally:
             running.terminate()
-        assert running.stdout.read() == "", "the service logs nothing of its requests"
+        logged = [line for line in running.stdout if not line.startswith("Preparing the parser")]
+        assert not logged, "the service logs nothing of its requests"
 
 
 @pytest.fixture

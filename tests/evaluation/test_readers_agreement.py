@@ -73,9 +73,7 @@ def test_each_kind_of_break_is_found_more_often_than_by_chance(cli, spacy_pipeli
         "repetition",
         "contradiction",
     ]
-    shown = [row for row in rows if row["precision"]]
-    assert len(shown) >= 2
-    assert all(row["precision"]["value"] > 2 * row["chance"]["value"] for row in shown)
+    assert all(row["precision"]["value"] > 2 * row["chance"]["value"] for row in rows)
 
 
 def test_harmless_edits_hardly_move_a_score(cli):

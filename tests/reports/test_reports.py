@@ -50,7 +50,7 @@ def test_csv_opens_in_excel_with_no_formula(cli, posts):
             "'@a",
         )
     assert rows[0]["score"].startswith("0,")
-    assert rows[0]["explanation"] == "A frase 3 não parece dar sequência à frase 2."
+    assert rows[0]["explanation"] == "A frase 3 parece fugir do assunto."
 
 
 def test_a_workbook_keeps_text_as_text(cli, posts):
@@ -92,7 +92,7 @@ def test_the_page_marks_breaks_and_runs_nothing_of_the_users(cli, posts, page):
     assert HOSTILE in page.inner_text("#list")
     page.select_option("#language", "pt")
     assert "não uma nota" in page.inner_text(".caution")
-    assert "A frase 3 não parece" in page.inner_text("#list")
+    assert "A frase 3 parece fugir" in page.inner_text("#list")
 
 
 def test_the_page_sorts_filters_and_pages_ten_thousand_posts(scorer, tmp_path, page):

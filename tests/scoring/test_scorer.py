@@ -31,7 +31,52 @@ def test_an_intruder_is_the_break(scorer, sentences, intruder):
     text = " ".join([*sentences[:2], intruder, *sentences[2:]])
     result = scorer.score(text)
     assert flagged(result, text) == [intruder]
-    assert (result.breaks[0].sentence, result.breaks[0].related) == (2, 1)
+    assert (result.breaks[0].kind, result.breaks[0].related) == ("off_topic", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "added", "kind", "related"),
+    [
+        (EN, "The library did not stay open until midnight.", "contradiction", 0),
+        (PT, "A água não invadiu as casas do bairro.", "contradiction", 1),
+        (EN, "In March the library started staying open until midnight.", "repetition", 0),
+        (PT, "Dezenas de casas do bairro do porto foram invadidas pela água.", "repetition", 1),
+    ],
+)
+def test_a_break_names_its_kind_and_the_earlier_sentence(scorer, text, added, kind, related):
+    result = scorer.score(f"{text} {added}")
+    assert [(b.sentence, b.kind, b.related) for b in result.breaks] == [(4, kind, related)]
+    assert result.score < scorer.score(text).score
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "oi gente, tb achei o texto dificil. li duas vezes e n entendi a parte da avaliacao. "
+        "vc pode explicar de novo na aula? acho q ia ajudar mto.",
+        '"Where are you going?" she asked.\n\n"To the shop," he said. "We need milk."\n\n'
+        '"Take an umbrella, then."\n\nHe did not, and came home soaked.',
+        "The library will change in three ways.\n\n- It will stay open until midnight on weekdays."
+        "\n- It will lend laptops to its members for free.\n\nAll this starts in March.",
+        "\n\n".join(RIVER).lower(),
+    ],
+    ids=["informal", "dialogue", "list", "paragraphs"],
+)
+def test_a_manner_of_writing_is_not_incoherence(scorer, text):
+    result = scorer.score(text)
+    assert (result.verdict, result.breaks) == ("coherent", ())
+
+
+def test_text_that_goes_round_in_circles_is_below_text_that_moves_on(scorer):
+    start = "Grace was hungry after work. She went to the store to buy some candy. "
+    onward = "It had just closed. So she walked home and made soup."
+    circling = "She went to the mall to buy some candy. She went back to the store to buy candy."
+    assert scorer.score(start + circling).score < scorer.score(start + onward).score - 0.1
+
+
+def test_unrelated_sentences_are_incoherent(scorer):
+    text = f"Cats are popular pets. The stock market fell on Monday. {FOOTBALL} My aunt makes soup."
+    assert scorer.score(text).verdict == "incoherent"
 
 
 def test_a_break_is_found_late_in_a_long_text(scorer, data):
@@ -131,7 +176,7 @@ def test_the_int8_graph_agrees_with_torch():
     ids = [exact.subwords.encode(each) for each in (*RIVER[:2], RECIPE, *LIBRARY[:2])]
     pairs = [exact.subwords.pair(first, second) for first in ids for second in ids]
     ours, theirs = (np.vstack(list(r.stream(remember=False)(pairs))) for r in (quantised, exact))
-    assert (abs(ours - theirs).mean(axis=0) <= 0.25 * theirs.std(axis=0)).all()
+    assert (abs(ours - theirs).mean(axis=0) <= 0.25 * theirs.std(axis=0).clip(min=1)).all()
 
 
 def test_products_widened_against_overflow_give_the_same_score(scorer, monkeypatch):

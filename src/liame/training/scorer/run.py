@@ -29,7 +29,8 @@ _SHAPE = {"full_layers": 9, "lora_rank": 16, "lora_alpha": 32}
 _SUMMARY = (
     "Scores how well each sentence of a Portuguese or English text follows what comes before. "
     "It learnt to tell true neighbours from sentences out of order, from another text, restated, "
-    "contradicted, garbled, or generated from a broken plot. It does not judge truth, grammar or merit."
+    "contradicted, garbled, or generated from a broken plot. "
+    "It does not judge truth, grammar or merit."
 )
 _NOTICE = (
     "liame's MIT licence covers its code, not these weights. They adapt an encoder under "
