@@ -74,8 +74,15 @@ def test_text_that_goes_round_in_circles_is_below_text_that_moves_on(scorer):
     assert scorer.score(start + circling).score < scorer.score(start + onward).score - 0.1
 
 
-def test_unrelated_sentences_are_incoherent(scorer):
-    text = f"Cats are popular pets. The stock market fell on Monday. {FOOTBALL} My aunt makes soup."
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Cats are popular pets. The stock market fell on Monday. {FOOTBALL} My aunt makes soup.",
+        f"{RECIPE} O goleiro defendeu dois pênaltis. A inflação caiu. Minha tia mora em Recife.",
+    ],
+    ids=["en", "pt"],
+)
+def test_unrelated_sentences_are_incoherent(scorer, text):
     assert scorer.score(text).verdict == "incoherent"
 
 

@@ -33,6 +33,8 @@ class Calibration:
     kinds: dict[BreakKind, KindModel]
     wording_weights: dict[str, float] = field(default_factory=dict)
     """Of features that lower a score and leave its verdict alone."""
+    topic_floor: float | None = None
+    """The topic logit that some link must reach, in a text whose sentences share no word."""
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Calibration":
@@ -56,6 +58,8 @@ class Calibration:
         """
         excess = strength(signals, self.text_weights) - self.threshold
         margin = float(excess + self.allowance / np.sqrt(len(signals.order)))
+        if self.topic_floor is not None and _is_unconnected(signals):
+            margin = min(margin, _APPROACH * float(signals.topic.max() - self.topic_floor))
         if margin <= 0 or not self.wording_weights:
             return margin
         worded = excess + strength(signals, self.wording_weights)
@@ -77,3 +81,8 @@ class Calibration:
 def strength(signals: Signals, weights: Mapping[str, float]) -> float:
     features = text_features(signals)
     return sum(weight * features[name] for name, weight in weights.items())
+
+
+def _is_unconnected(signals: Signals) -> bool:
+    """The encoder is merely unsure of short unrelated sentences, which a mean would let pass."""
+    return len(signals.wording) > 1 and not any(each.shared for each in signals.wording)

@@ -19,7 +19,10 @@ LENGTH_BANDS = ((2, 3), (4, 7), (8, 19), (20, 100))
 
 # The share of sound texts that may be called incoherent, in the worst genre or band of length.
 _FALSE_ALARMS = 0.07
+# The threshold uses all of that share, so the topic floor gets a little more.
+_WITH_FLOOR = 0.08
 _SMALLEST_BAND = 40
+_TOPIC_FLOORS = (1.5, 1.25, 1.0, 0.75, 0.5, 0.25, 0.0)
 
 
 def calibrate(
@@ -32,12 +35,23 @@ def calibrate(
         return np.array([(strength(each, weights), len(each.order) ** -0.5) for each in texts])
 
     sound, shuffled = table(t.sound for t in trials), table(t.shuffled for t in trials)
-    threshold, allowance = _threshold(sound, shuffled, list(map(table, _bands(trials, wholes))))
+    bands = _bands(trials, wholes)
+    threshold, allowance = _threshold(sound, shuffled, list(map(table, bands)))
     calibration = Calibration(weights, threshold, allowance, 1.0, fit_kinds(trials), wording)
     margins = [[calibration.margin(each)] for t in trials for each in (t.sound, t.shuffled)]
     verdicts = LogisticRegression(fit_intercept=False, C=100)
     verdicts.fit(margins, [True, False] * len(trials))
-    return with_thresholds(replace(calibration, slope=float(verdicts.coef_[0, 0])), trials)
+    calibration = replace(calibration, slope=float(verdicts.coef_[0, 0]))
+    return with_thresholds(_with_topic_floor(calibration, bands), trials)
+
+
+def _with_topic_floor(calibration: Calibration, bands: Sequence[Sequence[Signals]]) -> Calibration:
+    """The highest floor that the limit on false alarms allows."""
+    for floor in _TOPIC_FLOORS:
+        floored = replace(calibration, topic_floor=floor)
+        if all(np.mean([floored.margin(s) < 0 for s in band]) <= _WITH_FLOOR for band in bands):
+            return floored
+    return calibration
 
 
 def _margins(texts: Floats, threshold: float, allowance: float) -> Floats:
