@@ -1,4 +1,4 @@
-"""What the trained scorer reads in validation texts: sound, corrupted, and or rated."""
+"""What the trained scorer reads in validation texts: sound, corrupted or rated."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
