@@ -82,24 +82,23 @@ def test_a_sentence_is_marked_by_a_strict_majority(cli, tmp_path):
     assert "each of its" in refusal(cli("evaluate", path, "--task", "marks"))
 
 
+@pytest.fixture(scope="module")
+def kinds(process, spacy_pipelines):
+    stories = ROOT / "docs" / "stories.jsonl"
+    done = process("evaluate", stories, "--task", "kinds", "--format", "json")
+    return {row["kind"]: row for row in table(done, "kinds") if row["texts"] == "all"}
+
+
 @pytest.mark.parametrize(
-    "kinds",
+    "kind",
     [
-        ("off_topic", "repetition", "contradiction"),
-        pytest.param(("transition",), marks=known_miss("no sentence here is named so")),
+        *("off_topic", "repetition", "contradiction"),
+        pytest.param("transition", marks=known_miss("no sentence here is named so")),
     ],
 )
-def test_each_kind_of_break_is_found_more_often_than_by_chance(cli, spacy_pipelines, kinds):
-    done = cli("evaluate", ROOT / "docs" / "stories.jsonl", "--task", "kinds", "--format", "json")
-    rows = [row for row in table(done, "kinds") if row["texts"] == "all"]
-    assert [row["kind"] for row in rows] == [
-        "transition",
-        "off_topic",
-        "repetition",
-        "contradiction",
-    ]
-    for row in (row for row in rows if row["kind"] in kinds):
-        assert row["precision"]["value"] > 2 * row["chance"]["value"]
+def test_each_kind_of_break_is_found_more_often_than_by_chance(kinds, kind):
+    assert list(kinds) == ["transition", "off_topic", "repetition", "contradiction"]
+    assert kinds[kind]["precision"]["value"] > 2 * kinds[kind]["chance"]["value"]
 
 
 def test_harmless_edits_hardly_move_a_score(cli):

@@ -11,12 +11,12 @@ import pytest
 import liame
 from liame.modelstore.folder import SHIPPED_MODELS, ModelFolder
 from liame.scoring.contextual.networks import Networks
-from liame.scoring.contextual.vectors import directions, read_units
+from liame.scoring.contextual.vectors import directions
 from samples import BROKEN, EN, FOOTBALL, LIBRARY, PT, RECIPE, RIVER, known_miss
 
 
-def networks(device):
-    model = ModelFolder.open(SHIPPED_MODELS / "scorer", "scorer")
+def networks(device, name="scorer"):
+    model = ModelFolder.open(SHIPPED_MODELS / name, "scorer")
     return Networks(model.description, model.weights(), threads=2, device=device)
 
 
@@ -190,17 +190,16 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_the_int8_graphs_agree_with_torch():
-    def read(loaded):
-        sentences = [*RIVER[:2], RECIPE, *RIVER[2:], *LIBRARY, FOOTBALL]
-        units = read_units(
-            sentences, loaded.encoder.subwords, loaded.encoder.stream(remember=False)
-        )
-        return directions(units), loaded.reader.read(sentences).faults
-
-    (vectors, faults), (exact_vectors, exact_faults) = map(read, map(networks, ("cpu", "cpu:0")))
-    assert (vectors * exact_vectors).sum(axis=1).min() > 0.98
-    assert abs(faults - exact_faults).mean() <= 0.1 * exact_faults.std()
+@pytest.mark.parametrize("name", ["scorer", "fast"])
+def test_the_int8_graphs_agree_with_torch(name):
+    sentences = [*RIVER[:2], RECIPE, *RIVER[2:], *LIBRARY, FOOTBALL]
+    both = [networks(device, name) for device in ("cpu", "cpu:0")]
+    units, exact = (e.read_units(e.encoder.stream(remember=False), sentences) for e in both)
+    for row in range(3):
+        assert (directions(units, row) * directions(exact, row)).sum(axis=1).min() > 0.98
+    if name == "scorer":
+        faults, exact = (each.reader.read(sentences).faults for each in both)
+        assert abs(faults - exact).mean() <= 0.1 * exact.std()
 
 
 def test_products_widened_against_overflow_give_the_same_score(scorer, monkeypatch):

@@ -83,7 +83,7 @@ class Words:
 
 def word_encoder(parser: Description, threads: int) -> Encoder:
     layers = parser.settings["layers"]
-    return OnnxEncoder.of_bert("parser", parser.encoder, layers, threads, pooled=False)
+    return OnnxEncoder.of_states("parser", parser.encoder, layers, threads)
 
 
 def _follows_a_dash(prose: Prose, offset: int) -> bool:

@@ -6,37 +6,54 @@ from typing import Any
 from onnx import ModelProto, TensorProto
 
 from liame.encoders.checkpoint import Weights
-from liame.encoders.graph import FULL_RANGE, SAFE_RANGE, Graph
+from liame.encoders.graph import SAFE_RANGE, Graph
+from liame.encoders.pooling import POSITIONS, Pooling, first_position
 
 
-def states_graph(
-    weights: Weights, config: dict[str, Any], layers: Sequence[int], *, pooled: bool
-) -> ModelProto:
-    """Its output `states` has some layers, counted from 1, side by side for each subword.
+def states_graph(weights: Weights, config: dict[str, Any], layers: Sequence[int]) -> ModelProto:
+    """Its output `states` has some layers, counted from 1, side by side for each subword."""
+    graph = BertGraph(weights, config)
+    states = graph.states(max(layers))
+    return graph.finish({"states": graph.node("Concat", *(states[n] for n in layers), axis=2)})
 
-    If `pooled`, it has in its place their `mean`, and the states of the `first` after `[CLS]`.
-    """
-    # Parsers were trained on states of the full range, and sentence vectors on the safe one.
-    graph = BertGraph(weights, config, SAFE_RANGE if pooled else FULL_RANGE)
-    states = [graph.embeddings()]
-    for layer in range(max(layers)):
-        states.append(graph.layer(layer, states[-1], states[-1]))
-    joined = graph.node("Concat", *(states[layer] for layer in layers), axis=2)
-    if not pooled:
-        return graph.finish({"states": joined})
-    mean = graph.node("ReduceMean", joined, axes=[1])
-    return graph.finish({"mean": mean, "first": graph.between(joined, 1, 2)})
+
+def pooled_graph(weights: Weights, config: dict[str, Any], rows: Sequence[Pooling]) -> ModelProto:
+    """Its output `vector` has a row for each pooling."""
+    graph = BertGraph(weights, config, SAFE_RANGE)
+    # The layer that gives one subword's state need not work out the others'.
+    states = graph.states(max(layer - (way in POSITIONS) for way, layer in rows))
+
+    def pooled(way: str, layer: int) -> str:
+        if way not in POSITIONS:
+            return graph.node("ReduceMean", states[layer], axes=[1])
+        at = POSITIONS[way]
+        if layer < len(states):
+            return graph.between(states[layer], at, at + 1)
+        return graph.layer(layer - 1, graph.between(states[-1], at, at + 1), states[-1])
+
+    return graph.finish({"vector": graph.node("Concat", *(pooled(*row) for row in rows), axis=1)})
 
 
 class BertGraph(Graph):
+    def states(self, layers: int) -> list[str]:
+        """The embeddings, and then each layer's output."""
+        states = [self.embeddings()]
+        for layer in range(layers):
+            states.append(self.layer(layer, states[-1], states[-1]))
+        return states
+
     def embeddings(self) -> str:
+        tables = (
+            ("segments", "token_type", 0),
+            ("positions", "position", first_position(self.config)),
+        )
         segments, places = (
             self.node(
                 "Gather",
-                self.constant(self.weights(f"bert.embeddings.{table}_embeddings.weight")),
+                self.constant(self.weights(f"bert.embeddings.{table}_embeddings.weight")[start:]),
                 self.input(name, TensorProto.INT64, 1, "length"),
             )
-            for name, table in (("segments", "token_type"), ("positions", "position"))
+            for name, table, start in tables
         )
         context = self.node("Add", segments, places)
         return self.add_and_norm("words", context, "bert.embeddings.LayerNorm")

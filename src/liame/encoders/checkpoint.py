@@ -18,6 +18,9 @@ _ROWS_AT_ONCE = 8192
 
 class Checkpoint:
     def __init__(self, backbone: Backbone) -> None:
+        # It teaches NumPy bfloat16, in which some checkpoints are stored.
+        import ml_dtypes  # noqa: F401
+
         self._file = backbone.file("model.safetensors")
         with self._open() as file:
             self._stored_names = {_usual_name(name): name for name in file.keys()}  # noqa: SIM118

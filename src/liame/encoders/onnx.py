@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from liame.concurrency import in_order
 from liame.encoders.checkpoint import Checkpoint
 from liame.encoders.encoder import Outputs, Stream
+from liame.encoders.pooling import Pooling
 from liame.encoders.subwords import Subwords, Tokens
 from liame.modelstore.cache import built_folder
 from liame.modelstore.downloads import Backbone
@@ -51,15 +52,26 @@ class OnnxEncoder:
         self._outputs = [each.name for each in self._session.get_outputs()]
 
     @classmethod
-    def of_bert(
-        cls, name: str, backbone: Backbone, layers: Sequence[int], threads: int, *, pooled: bool
+    def of_states(
+        cls, name: str, backbone: Backbone, layers: Sequence[int], threads: int
     ) -> "OnnxEncoder":
         def graph(checkpoint: Checkpoint, config: dict[str, Any]) -> Any:
             from liame.encoders.bert_graph import states_graph
 
-            return states_graph(checkpoint, config, layers, pooled=pooled)
+            return states_graph(checkpoint, config, layers)
 
-        return cls(name, backbone, graph, key=[*layers, pooled], threads=threads)
+        return cls(name, backbone, graph, key=layers, threads=threads)
+
+    @classmethod
+    def of_sentences(
+        cls, backbone: Backbone, rows: Sequence[Pooling], threads: int
+    ) -> "OnnxEncoder":
+        def graph(checkpoint: Checkpoint, config: dict[str, Any]) -> Any:
+            from liame.encoders.bert_graph import pooled_graph
+
+            return pooled_graph(checkpoint, config, rows)
+
+        return cls("sentence encoder", backbone, graph, key=[*map(tuple, rows)], threads=threads)
 
     def stream(self, *, remember: bool) -> Stream:
         @lru_cache(_REMEMBERED if remember else 0)

@@ -17,11 +17,16 @@ from liame.text.connectives import opening_relation
 
 # Beyond this many sentences, a text's length says no more about any one of them.
 _LONG_TEXT = 20
+_LONG_PARAGRAPH = 4
 _SEEN_BESIDE_NEIGHBOURS = (
     *("stray", "next, alone", "cosine to the last", "cosine, mean"),
     *("follows", "off_topic"),
 )
-_OF_A_PARAGRAPH = ("stray", "next", "next, alone", "after those before", "opens", "cosine, mean")
+_OF_A_PARAGRAPH = (
+    *("stray", "same text", "cosine, mean", "cosine, greatest", "alone in meaning"),
+    *("stems in another", "next", "next, alone", "after those before", "opens", "closes"),
+    *("stray, against the rest", "cosine, against the rest", "size", "starts", "before it"),
+)
 _ORDER = (
     *("next", "next, alone", "successor", "predecessor", "after the last", "after those before"),
     *("follows", "in order", "later than those before", "later than the last"),
@@ -86,10 +91,13 @@ def _paragraphs(
     parts: Sequence[Part], units: Sequence[Unit], network: TextNetwork
 ) -> dict[str, Floats]:
     """What is said of a paragraph stands at its first sentence, and is zero at the others."""
-    signals = {name: np.zeros(len(parts)) for name in (*_OF_A_PARAGRAPH, "starts", "before it")}
+    signals = {name: np.zeros(len(parts)) for name in _OF_A_PARAGRAPH}
     if ranges := paragraph_ranges(parts):
         merged = [Unit.merged(units[each.start : each.stop]) for each in ranges]
         found = network.read(merged, paragraphs=True) | {"starts": np.ones(len(ranges))}
+        found["size"] = np.log([min(len(each), _LONG_PARAGRAPH) for each in ranges])
+        found["stray, against the rest"] = (found["stray"] - np.median(found["stray"])).clip(0)
+        found["cosine, against the rest"] = found["cosine, mean"] - np.median(found["cosine, mean"])
         found["before it"] = np.append(0, np.logaddexp(0, found["stray"][:-1]))
         found["stray"] = np.logaddexp(0, found["stray"] + 2)
         for name, values in signals.items():
@@ -116,4 +124,6 @@ def _of_the_text(signals: Mapping[str, Floats]) -> dict[str, float]:
     for name in signals.keys() & _ORDER_OF_PARAGRAPHS:
         text[f"{name}, at paragraphs"] = signals[name][1:] @ starts / np.sqrt(starts.sum().clip(1))
     text["paragraph: opens"] = signals["paragraph: opens"][0]
+    last = signals["paragraph: starts"].cumsum().argmax()
+    text["paragraph: closes"] = signals["paragraph: closes"][last]
     return {name: float(value) for name, value in text.items()}

@@ -7,8 +7,9 @@ from importlib import import_module
 import numpy as np
 
 from liame.encoders.encoder import Encoder, Stream, runs_in_torch
-from liame.encoders.layers import Floats
+from liame.encoders.layers import Floats, with_prefix
 from liame.encoders.onnx import OnnxEncoder
+from liame.encoders.pooling import Pooling
 from liame.modelstore.downloads import Backbone
 from liame.modelstore.folder import Description
 from liame.scoring.context import both_ends
@@ -18,13 +19,16 @@ from liame.scoring.contextual.parts import Part
 from liame.scoring.contextual.reader_heads import FAULTS
 from liame.scoring.contextual.relevance import relevance_signals
 from liame.scoring.contextual.structure import TextNetwork, closest_earlier
-from liame.scoring.contextual.vectors import read_units
+from liame.scoring.contextual.vectors import Centring, Unit, read_vectors
 
 # A sentence is read again beside one outside its window if their cosine is this or more.
 _CLOSE = 0.6
 # Two sentences alone lack what reconciles them, so their log odds of a fault count for less.
 _DISCOUNT_WHEN_APART = 1.0
-_AT_A_DISTANCE = [FAULTS.index("contradiction"), FAULTS.index("repetition")]
+_CONTRADICTION = FAULTS.index("contradiction")
+_AT_A_DISTANCE = [_CONTRADICTION, FAULTS.index("repetition")]
+# In log odds. A contradiction that is likelier than this gets a second reading.
+_SUSPECTED = -2.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +43,17 @@ class Networks:
         self, description: Description, weights: Mapping[str, Floats], *, threads: int, device: str
     ) -> None:
         settings = description.settings
-        self.encoder = sentence_encoder(description.encoder, settings["layers"], threads, device)
+        self.encoder = sentence_encoder(description.encoder, settings["pooling"], threads, device)
+        self._centring = Centring(**with_prefix(weights, "centring"))
         self._text_network = TextNetwork(weights)
         self.reader = None
         if reader := settings.get("reader"):
             backbone, layers = Backbone(reader["name"], reader["revision"]), reader["layers"]
             self.reader = CloseReader(backbone, layers, weights, threads=threads, device=device)
+
+    def read_units(self, stream: Stream, sentences: Sequence[str]) -> list[Unit]:
+        vectors = self._centring(read_vectors(sentences, self.encoder.subwords, stream))
+        return list(map(Unit.of, sentences, vectors))
 
     def read_closely(self, parts: Sequence[Part]) -> CloseReading | None:
         return self.reader.read([part.text for part in parts]) if self.reader else None
@@ -52,10 +61,11 @@ class Networks:
     def examine(
         self, stream: Stream, parts: Sequence[Part], lang: str, reading: CloseReading | None
     ) -> Findings:
-        units = read_units([part.text for part in parts], self.encoder.subwords, stream)
+        units = self.read_units(stream, [part.text for part in parts])
         antecedents, cosines = closest_earlier(units)
         if reading:
             antecedents = self._antecedents(parts, reading, antecedents, cosines)
+            reading.signals["contradiction, read again"] = self._reread(parts, reading, antecedents)
         evidence = gather_evidence(parts, lang, units, cosines, self._text_network, reading)
         return Findings(evidence, antecedents)
 
@@ -64,7 +74,7 @@ class Networks:
     ) -> tuple[dict[str, float], Floats | None]:
         """The signals of relevance, and the first parts' faults when read after the context."""
         answered = both_ends([part.text for part in parts])
-        units = read_units([*asked, *answered], self.encoder.subwords, stream)
+        units = self.read_units(stream, [*asked, *answered])
         signals = relevance_signals(asked, answered, units, self._text_network.rarity)
         if self.reader is None:
             return signals, None
@@ -89,13 +99,24 @@ class Networks:
                 reading.faults[at, _AT_A_DISTANCE], antecedents[at] = apart, closest[at]
         return antecedents
 
+    def _reread(
+        self, parts: Sequence[Part], reading: CloseReading, antecedents: list[int]
+    ) -> Floats:
+        """A suspect is read beside its antecedent alone, since other sentences blur a clash."""
+        logits: Floats = reading.faults[:, _CONTRADICTION].clip(min=_SUSPECTED)
+        suspects = [at for at in range(2, len(parts)) if logits[at] > _SUSPECTED]
+        pairs = [(parts[antecedents[at]].text, parts[at].text) for at in suspects]
+        if self.reader:
+            logits[suspects] = self.reader.read_pairs(pairs)[:, _CONTRADICTION]
+        return logits
+
 
 def sentence_encoder(
-    backbone: Backbone, layers: Sequence[int], threads: int, device: str = "cpu"
+    backbone: Backbone, rows: Sequence[Pooling], threads: int, device: str = "cpu"
 ) -> Encoder:
     if not runs_in_torch(device):
-        return OnnxEncoder.of_bert("sentence encoder", backbone, layers, threads, pooled=True)
+        return OnnxEncoder.of_sentences(backbone, rows, threads)
     # By name, so that the usual path never imports torch.
     network = import_module("liame.encoders.bert_torch")
-    encoder: Encoder = network.pooled_encoder(backbone, layers, device)
+    encoder: Encoder = network.pooled_encoder(backbone, rows, device)
     return encoder

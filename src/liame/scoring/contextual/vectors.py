@@ -3,12 +3,13 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from liame.encoders.encoder import Stream
+from liame.encoders.layers import Floats
 from liame.encoders.subwords import Subwords, in_pieces
 from liame.scoring.overlap import is_content_word, plain_words, stem
 
@@ -16,8 +17,9 @@ STEM_BUCKETS = 2**16
 STYLE_BUCKETS = 768
 
 _LONGEST_PIECE = 126
-# So that the three rows of a vector vary alike.
-_SCALES = np.array([[2.4], [4.0], [0.9]], np.float32)
+# What each row of a vector is scaled to. The row of meaning counts most.
+_DEVIATIONS = np.array([[0.5], [0.9], [0.55]], np.float32)
+_SAMPLE = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +27,7 @@ class Unit:
     """A sentence or a paragraph, as the text network sees it."""
 
     vector: NDArray[np.floating]
-    """Three rows: the mean of a middle layer, the mean of the last, and the first subword."""
+    """Three rows: for its wording, for its meaning, and for how it opens."""
     stems: frozenset[int]
     style: tuple[int, ...]
     """Its function words, first words and last mark, each as a bucket."""
@@ -49,17 +51,36 @@ class Unit:
         return cls(vector, stems, sentences[0].style, sum(each.words for each in sentences))
 
 
-def read_units(sentences: Sequence[str], subwords: Subwords, stream: Stream) -> list[Unit]:
+class Centring(NamedTuple):
+    """Takes from sentence vectors what they all share and what tells their language."""
+
+    mean: Floats
+    language: Floats
+    """For each row, the direction from one language's mean to the other's, at length 1."""
+    scale: Floats
+
+    @classmethod
+    def of(cls, by_language: Sequence[Floats]) -> "Centring":
+        means = np.array([each.mean(axis=0, dtype=np.float32) for each in by_language])
+        apart = means[0] - means[-1]
+        language = apart / (np.linalg.norm(apart, axis=1, keepdims=True) + 1e-9)
+        unscaled = cls(means.mean(axis=0), language, np.ones_like(_DEVIATIONS))
+        centred = unscaled(np.vstack([each[:: 1 + len(each) // _SAMPLE] for each in by_language]))
+        return unscaled._replace(scale=_DEVIATIONS / centred.std(axis=(0, 2))[:, None])
+
+    def __call__(self, vectors: Floats) -> Floats:
+        centred = vectors - self.mean
+        along = (centred * self.language).sum(axis=-1, keepdims=True)
+        return np.asarray((centred - along * self.language) * self.scale)
+
+
+def read_vectors(sentences: Sequence[str], subwords: Subwords, stream: Stream) -> Floats:
     pieces = [in_pieces(subwords.encode(each), _LONGEST_PIECE) for each in sentences]
-    vectors = []
-    for outputs in stream(subwords.single(ids) for each in pieces for ids in each):
-        mean, first = (outputs[name].reshape(2, -1) for name in ("mean", "first"))
-        vectors.append(np.vstack([mean, first[:1]]) * _SCALES)
-    bounds = pairwise(accumulate(map(len, pieces), initial=0))
-    return [
-        Unit.of(sentence, vectors[start] if end == start + 1 else np.mean(vectors[start:end], 0))
-        for sentence, (start, end) in zip(sentences, bounds, strict=True)
-    ]
+    outputs = stream(subwords.single(ids) for each in pieces for ids in each)
+    vectors = np.array([each["vector"] for each in outputs])
+    counts = np.array([len(each) for each in pieces])
+    sums = np.add.reduceat(vectors, counts.cumsum() - counts)
+    return np.asarray(sums / counts[:, None, None], np.float32)
 
 
 def directions(units: Sequence[Unit], row: int = 1) -> NDArray[np.float32]:

@@ -15,7 +15,6 @@ from liame.scoring.contextual.evidence import Evidence
 from liame.scoring.contextual.networks import Networks
 from liame.scoring.contextual.parts import compared_parts
 from liame.scoring.contextual.run_ons import possible_cuts
-from liame.scoring.repetition import find_repeats
 from liame.text.document import Document
 from liame.text.prose import read_prose
 from liame.training.scorer import trials
@@ -26,6 +25,7 @@ from liame.training.scorer.trials import Trial
 
 # In sentences. Shuffles and intruders are made of the texts up to the first length.
 _LONGEST_CORRUPTED = 12
+_LONGEST_IN_PARAGRAPHS = 20
 _LENGTHS = (2, 3, 4, 5, 6, 8, 8, 10, 12, 12, 20, 40)
 _INFORMAL_SHARE = 0.12
 
@@ -36,7 +36,7 @@ class Case:
 
     trial: Trial
     origin: str
-    """`written`, `crossed`, `real`, `rated`, `answer` or `reply`."""
+    """`written`, `crossed`, `running`, `rated`, `answer` or `reply`."""
     family: str
     """Versions of one text share it, and so do texts that were rated against each other."""
     rating: float | None = None
@@ -63,7 +63,7 @@ class Judged:
     """For each text, its sentences' logits."""
 
 
-def calibration_cases(corpora: list[Corpus], real_texts: int, seed: int) -> Iterator[Case]:
+def calibration_cases(corpora: list[Corpus], running_texts: int, seed: int) -> Iterator[Case]:
     random, tasks = Random(seed), Tasks(corpora)
     for row in rows_of(corpora, "edited"):
         hurry = random if random.random() < _INFORMAL_SHARE else None
@@ -77,42 +77,66 @@ def calibration_cases(corpora: list[Corpus], real_texts: int, seed: int) -> Iter
     for row in rows_of(corpora, "replies"):
         trial = Trial("sound", row["lang"], row["text"], (), row["prompt"], row["relevant"])
         yield Case(trial, "reply", row["group"])
-    yield from _real_cases(tasks, real_texts, random)
-    yield from _answer_cases(tasks, real_texts // 4, random)
+    yield from _running_cases(tasks, running_texts, random)
+    yield from _paragraph_cases(corpora, tasks, running_texts // 5, random)
+    yield from _answer_cases(tasks, running_texts // 4, random)
     yield from _plain_strays(corpora, tasks, random)
 
 
 def _plain_strays(corpora: list[Corpus], tasks: Tasks, random: Random) -> Iterator[Case]:
     """Written strays stay near their subject. These come from another everyday text altogether."""
     for corpus in (each for each in corpora if each.source.form == "edited"):
-        ids = {row["text"]: row["id"] for row in corpus.rows}
         for passage in corpus.passages:
             foreign = tasks.foreign(corpus, passage, random, near=0.8)
             paragraphs = trials.paragraphs_of(passage, _LONGEST_CORRUPTED)
             trial = trials.with_intruder(passage.lang, paragraphs, foreign, random)
-            yield Case(trial, "written", ids[passage.text])
+            yield Case(trial, "written", passage.id)
 
 
-def _real_cases(tasks: Tasks, count: int, random: Random) -> Iterator[Case]:
+def _running_cases(tasks: Tasks, count: int, random: Random) -> Iterator[Case]:
     used = set()
     for number in range(count):
         corpus, passage, _ = tasks.excerpt(random)
-        if passage.text in used or _repeats_itself(passage):
+        if passage.text in used or passage.repeats_itself:
             continue
         used.add(passage.text)
-        origin = "written" if corpus.source.form == "edited" else "real"
+        origin = "written" if corpus.source.is_everyday else "running"
         foreign = tasks.foreign(corpus, passage, random, near=0.6)
-        made = _corruptions(passage, foreign, random, is_new=origin == "real")
+        made = _corruptions(passage, foreign, random, is_new=origin == "running")
         yield from (Case(each, origin, f"{number}") for each in made)
     for number in range(count // 8):
         corpus, passage, _ = tasks.excerpt(random)
         others = (tasks.foreign(corpus, passage, random, 0.2) for _ in range(random.randint(2, 3)))
-        yield Case(trials.unrelated([passage, *others], random), "real", f"unrelated {number}")
+        yield Case(trials.unrelated([passage, *others], random), "running", f"unrelated {number}")
 
 
-def _repeats_itself(passage: Passage) -> bool:
-    """A scraped article may hold its lead twice, and is then no sound text."""
-    return bool(find_repeats(read_prose(Document(passage.text, lang=passage.lang)).sentences))
+def _paragraph_cases(
+    corpora: list[Corpus], tasks: Tasks, count: int, random: Random
+) -> Iterator[Case]:
+    """Whole texts: as written, with their paragraphs moved, and with one of another text."""
+    hosts = [
+        (corpus, passage)
+        for corpus in corpora
+        for passage in corpus.passages
+        if _has_paragraphs(passage) and not passage.repeats_itself
+    ]
+    random.shuffle(hosts)
+    # Paragraphs matter most in essays, which are few among the texts.
+    hosts.sort(key=lambda each: each[0].source.genre != "essays")
+    for corpus, passage in hosts[:count]:
+        lang, paragraphs = passage.lang, trials.paragraphs_of(passage, _LONGEST_IN_PARAGRAPHS)
+        foreign = tasks.foreign(corpus, passage, random, near=0.8)
+        for trial in (
+            Trial.of("sound", lang, paragraphs),
+            trials.paragraphs_shuffled(lang, paragraphs, random),
+            trials.with_foreign_paragraph(lang, paragraphs, foreign, random),
+        ):
+            yield Case(trial, "running", f"paragraphs of {passage.id}")
+
+
+def _has_paragraphs(passage: Passage) -> bool:
+    count = len(passage.paragraph_starts)
+    return count >= 3 and 1.8 * count <= len(passage.sentences) <= _LONGEST_IN_PARAGRAPHS
 
 
 def _answer_cases(tasks: Tasks, count: int, random: Random) -> Iterator[Case]:
@@ -132,12 +156,6 @@ def _corruptions(
     passage: Passage, foreign: Passage, random: Random, *, is_new: bool
 ) -> Iterator[Trial]:
     lang, length = passage.lang, random.choice(_LENGTHS)
-    paragraphs = trials.paragraphs_of(passage, 18)
-    if 3 <= len(paragraphs) <= sum(map(len, paragraphs)) / 1.8 and random.random() < 0.6:
-        yield Trial.of("sound", lang, paragraphs)
-        yield trials.paragraphs_shuffled(lang, paragraphs, random)
-        yield trials.with_foreign_paragraph(lang, paragraphs, foreign, random)
-        return
     if is_new and (length > _LONGEST_CORRUPTED or random.random() < 0.12):
         yield trials.as_written(passage, length)
         return

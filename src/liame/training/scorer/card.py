@@ -77,7 +77,7 @@ def _verdicts(judged: Judged) -> Table:
     rows = []
     for (origin, lang, (low, high)), members in sorted(members_of(groups).items()):
         flagged, sound = judged.incoherence[members] > 0, is_sound[members]
-        if origin in ("written", "real") and sound.any() and not sound.all():
+        if origin in ("written", "running") and sound.any() and not sound.all():
             rows.append(
                 {
                     "texts": origin,

@@ -11,6 +11,7 @@ from typing import Any
 
 from liame.evaluation.splits import split_of
 from liame.readers.labels import Split
+from liame.scoring.repetition import find_repeats
 from liame.text.document import Document, Language
 from liame.text.layout import is_finished
 from liame.text.prose import read_prose
@@ -27,12 +28,20 @@ _SHORTEST_DISTINCTIVE_SENTENCE = 30
 class Passage:
     """A running text's whole sentences, without its headings, fragments and refrains."""
 
+    id: str
     group: str
     lang: Language
     text: str
     sentences: tuple[str, ...]
     paragraphs: tuple[int, ...]
     context: str | None
+    repeats_itself: bool
+    """A scraped article may hold its lead twice, and is then no sound text."""
+
+    @property
+    def paragraph_starts(self) -> list[int]:
+        numbers = self.paragraphs
+        return [at for at in range(len(numbers)) if not at or numbers[at] != numbers[at - 1]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +50,7 @@ class Corpus:
     rows: list[Row] = field(default_factory=list)
     """Of every form but running text."""
     passages: list[Passage] = field(default_factory=list)
-    """Of running text, and the sound versions of edited texts."""
+    """Of running text, and the sound versions of edited and crossed texts."""
 
 
 def load_corpora(data: Path, recipe: Recipe, *splits: Split) -> list[list[Corpus]]:
@@ -96,10 +105,10 @@ def _corpus(source: Source, rows: list[Row], split: Split, barred: set[str]) -> 
     if len(rows) > most:
         rows = Random(source.name).sample(rows, most)
     rows = [row for row in rows if barred.isdisjoint(_sentence_keys(row))]
-    if source.form not in ("running", "edited"):
+    if source.form != "running" and not source.is_everyday:
         return Corpus(source, rows)
     passages = [each for row in rows if len((each := passage_of(row, source)).sentences) > 1]
-    return Corpus(source, rows if source.form == "edited" else [], passages)
+    return Corpus(source, rows if source.is_everyday else [], passages)
 
 
 def _sentence_keys(row: Row) -> set[str]:
@@ -109,19 +118,24 @@ def _sentence_keys(row: Row) -> set[str]:
 
 
 def passage_of(row: Row, source: Source) -> Passage:
+    if source.form == "crossed":
+        sentences = [*row["before"][0], row["sentence"][0], *row["after"]]
+        row = row | {"text": " ".join(sentences), "sentences": sentences}
     text = re.sub(rf"(?s)\A(?:{source.skip})", "", row["text"]) if source.skip else row["text"]
     given = tuple(row["sentences"]) if "sentences" in row else None
     prose = read_prose(Document(text, lang=row["lang"], sentences=given))
     whole = {
         sentence.text: sentence.paragraph
         for sentence in prose.sentences
-        if sentence.role == "prose" and (source.form == "edited" or is_finished(sentence.text))
+        if sentence.role == "prose" and (source.is_everyday or is_finished(sentence.text))
     }
     return Passage(
+        row["id"],
         row["group"],
         row["lang"],
         text,
         tuple(whole)[:_MOST_SENTENCES],
         tuple(whole.values())[:_MOST_SENTENCES],
         context=row.get("prompt"),
+        repeats_itself=bool(find_repeats(prose.sentences)),
     )

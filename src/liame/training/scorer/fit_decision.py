@@ -26,15 +26,15 @@ _DECAYS = {"faults": 4e-3, "disorder": 5e-3, "quality": 5e-3, "grade": 1e-2}
 _OF_CLOSE_READING = ("contradiction", "connective", "reference", "repetition")
 
 # Weights of texts, by origin and by kind. Crossed sets are harder than everyday faults, wrong
-# connectives are far rarer than among our written faults, a shuffle of a real text is often
-# harmless, and paragraph shuffles are few.
+# connectives are far rarer than among our written faults, and a shuffle of a real text is
+# often harmless.
 _WEIGHTS = {"crossed": 0.15, "rated": 0.0}
-_WEIGHTS |= {"connective": 0.45, "shuffle": 0.7, "paragraph_shuffle": 2.0}
+_WEIGHTS |= {"connective": 0.45, "shuffle": 0.7}
 _SOUND_WEIGHT = 2.0
 # Long sound texts are few among the calibration texts, and have the most chances of a false alarm.
 _LONG_SOUND_WEIGHT = 3.0
 # In a shuffle most sentences are out of place, and few of them look it.
-_SENTENCE_WEIGHTS = _WEIGHTS | {"shuffle": 0.1, "paragraph_shuffle": 0.7}
+_SENTENCE_WEIGHTS = _WEIGHTS | {"shuffle": 0.1, "paragraph_shuffle": 0.4}
 # Weights of the pairs of a better and a worse text.
 _PAIRS_FOR_THE_VERDICT = {"order": 0.3, "fault": 0.5}
 _PAIRS_FOR_THE_GRADE = {"order": 1.0, "fault": 0.4, "rating": 0.3}
@@ -84,7 +84,7 @@ def _can_be_judged(reading: Reading) -> bool:
     if not reading.evidence or kind == "run_on":
         return False
     was_read_closely = "contradiction" in reading.evidence.sentences
-    return was_read_closely or origin == "real" or kind not in _OF_CLOSE_READING
+    return was_read_closely or origin == "running" or kind not in _OF_CLOSE_READING
 
 
 def _cross_validated(readings: list[Reading], steps: int, teacher: Judged | None) -> Judged:

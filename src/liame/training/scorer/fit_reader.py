@@ -129,7 +129,7 @@ def _group_loss(group: list[Encoded], readings: list[Reading]) -> Tensor:
         at, is_aligned = example.fault, len(twin.sentences) == len(example.sentences)
         if example.relevant is False:
             margin = sound.relevant.mean() - reading.relevant.mean()
-        elif example.order and example.order != tuple(sorted(example.order)):
+        elif example.order and example.order != tuple(range(len(example.order))):
             margin = sound.in_order.mean() - reading.in_order.mean()
         elif at is not None and twin.fault is None and is_aligned:
             kind = 1 + FAULTS.index(min(example.kinds[at]))

@@ -13,7 +13,7 @@ from liame.training.trainable import TrainableLayers
 # The share of true answers that may be marked.
 _OFF_PROMPT = 0.045
 # The written replies are few, and the only ones that thank, agree or dodge as people in a forum do.
-_REPLY_WEIGHT = 5
+_REPLY_WEIGHT = 2
 _DECAY = 1e-3
 
 

@@ -1,10 +1,10 @@
 """Fit the text network, on sentence vectors that are computed once."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, starmap
 from pathlib import Path
 from random import Random
 
@@ -17,9 +17,10 @@ from torch.nn import functional
 from liame.concurrency import available_cores, threaded_map
 from liame.encoders.encoder import Encoder
 from liame.encoders.hardware import has_bfloat16
+from liame.encoders.layers import Floats
 from liame.files import atomic_path
 from liame.scoring.contextual.text_network import MOST_UNITS, Inputs, Relations, relate
-from liame.scoring.contextual.vectors import STEM_BUCKETS, Unit, read_units
+from liame.scoring.contextual.vectors import STEM_BUCKETS, Centring, Unit, read_vectors
 from liame.training.loop import optimise
 from liame.training.scorer.corpus import Corpus, Passage
 from liame.training.scorer.recipe import Recipe
@@ -31,7 +32,6 @@ _RATE = 1.2e-3
 _WEIGHT_DECAY = 0.1
 _DROPOUT = 0.12
 _UNITS_PER_STEP = 320
-_SENTENCES_OF_A_TEXT = 14
 _PARAGRAPH_SHARE = 0.15
 _STRAY_SHARE = 0.35
 
@@ -47,7 +47,7 @@ def fit_text_network(
 ) -> dict[str, NDArray[np.float32]]:
     """`folder` keeps the encoder's vectors and the checkpoint."""
     running = [corpus for corpus in corpora if corpus.passages]
-    sentences = [_encoded(corpus, encoder, folder / "vectors") for corpus in running]
+    centring, sentences = _read(running, encoder, folder / "vectors")
     paragraphs = [list(map(_by_paragraph, texts)) for texts in sentences]
     rarity = _rarity([unit for texts in sentences for text in texts for unit in text.units])
     # The geometric mean of its share and its size, since a small corpus is soon learnt by heart.
@@ -83,7 +83,8 @@ def fit_text_network(
     )
     steps, checkpoint = recipe.text_network_steps, folder / "text-network.pt"
     optimise(layers.trained, optimiser, loss_at, steps=steps, checkpoint=checkpoint, every=1000)
-    return layers.export("text.") | {"rarity": rarity}
+    statistics = {f"centring.{name}": values for name, values in centring._asdict().items()}
+    return layers.export("text.") | statistics | {"rarity": rarity}
 
 
 class _Pool:
@@ -142,25 +143,38 @@ def _loss(relations: Relations, has_stray: Tensor) -> Tensor:
     return loss
 
 
-def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> list[_Text]:
-    texts = [passage.sentences[:_SENTENCES_OF_A_TEXT] for passage in corpus.passages]
-    file = folder / f"{Path(corpus.source.name).name}.npy"
+def _read(
+    corpora: list[Corpus], encoder: Encoder, folder: Path
+) -> tuple[Centring, list[list[_Text]]]:
+    encoded = [list(_encoded(corpus, encoder, folder)) for corpus in corpora]
+    by_language = defaultdict(list)
+    for passage, vectors in chain.from_iterable(encoded):
+        by_language[passage.lang].append(vectors)
+    centring = Centring.of(list(map(np.vstack, by_language.values())))
+
+    def text(passage: Passage, vectors: Floats) -> _Text:
+        centred = centring(vectors).astype(np.float16)
+        return _Text(passage, list(map(Unit.of, passage.sentences, centred)))
+
+    return centring, [list(starmap(text, each)) for each in encoded]
+
+
+def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> Iterator[tuple[Passage, Floats]]:
+    texts = [passage.sentences[: corpus.source.most_sentences] for passage in corpus.passages]
+    # Files of one name may lie in two folders.
+    file = folder / f"{'-'.join(Path(corpus.source.name).parts[-2:])}.npy"
     if not file.exists():
         log.info("Encoding %s.", corpus.source.name)
         stream = encoder.stream(remember=False)
 
-        def encode(sentences: Sequence[str]) -> NDArray[np.float16]:
-            units = read_units(sentences, encoder.subwords, stream)
-            return np.array([unit.vector for unit in units], np.float16)
+        def encode(sentences: Sequence[str]) -> Floats:
+            return read_vectors(sentences, encoder.subwords, stream).astype(np.float16)
 
         folder.mkdir(parents=True, exist_ok=True)
         with atomic_path(file) as scratch, scratch.open("wb") as target:
             np.save(target, np.vstack(list(threaded_map(encode, texts, available_cores()))))
-    vectors = iter(np.load(file))
-    return [
-        _Text(passage, [Unit.of(sentence, next(vectors)) for sentence in sentences])
-        for passage, sentences in zip(corpus.passages, texts, strict=True)
-    ]
+    ends = np.cumsum([len(each) for each in texts])
+    return zip(corpus.passages, np.split(np.load(file), ends[:-1]), strict=True)
 
 
 def _by_paragraph(text: _Text) -> _Text:

@@ -14,7 +14,7 @@ from liame.training.scorer.calibration_set import Judged, Reading
 # The shares of sound validation texts that may be flagged.
 _CALLED_INCOHERENT = 0.05
 _MARKED = 0.08
-_RUN_ON = 0.03
+_RUN_ON = 0.015
 _LEAST_PRECISION = 0.6
 # These say no more than that a sentence does not fit, so they are right on any faulty one.
 _GENERAL = ("off_topic", "transition")
@@ -43,9 +43,9 @@ def _fit_run_on(readings: Sequence[Reading]) -> tuple[float | None, tuple[float,
 
 
 def _limit(readings: Sequence[Reading], values: NDArray[np.floating], share: float) -> float:
-    """The least value that no more than `share` of the sound texts reach, written or real."""
+    """The least value that no more than `share` of the sound texts reach, written or running."""
     limits = []
-    for origin in ("written", "real"):
+    for origin in ("written", "running"):
         chosen = [
             (each.case.trial.kind, each.case.origin) == ("sound", origin)
             and len(each.faulty) <= SHORT_TEXT
@@ -60,7 +60,7 @@ def _precise_kinds(judged: Judged, lang: str, least_logit: float) -> list[str]:
     """The kinds whose marks are right often enough."""
     hits: dict[str, list[bool]] = {kind: [] for kind in FAULTS}
     for reading, faults in zip(judged.readings, judged.faults, strict=True):
-        if reading.case.origin in ("written", "real") and reading.case.trial.lang == lang:
+        if reading.case.origin in ("written", "running") and reading.case.trial.lang == lang:
             for at in np.flatnonzero(np.logaddexp.reduce(faults, axis=1) >= least_logit):
                 kind = FAULTS[faults[at].argmax()]
                 is_named = kind in (*_GENERAL, reading.case.trial.kind)

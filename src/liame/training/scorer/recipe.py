@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from liame.encoders.pooling import Pooling
 from liame.errors import LiameError
 from liame.modelstore.downloads import Backbone
 from liame.readers.labels import Split
@@ -24,12 +25,19 @@ class Source:
     share: float = 1.0
     """Its weight among the running texts. Sources of the other forms weigh by their size."""
     most_texts: int = 100_000
+    most_sentences: int = 14
+    """How many of each text's sentences the text network learns from."""
     split: Split | None = None
     """Puts all of it that is not for testing in one split, as a writer's texts must be."""
     keep: dict[str, str] = field(default_factory=dict)
     drop: dict[str, str] = field(default_factory=dict)
     skip: str = ""
     """Matches what is cut from the start of each text."""
+
+    @property
+    def is_everyday(self) -> bool:
+        """Whether its texts were written for this project, as sound versions of faulty ones."""
+        return self.form in ("edited", "crossed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +56,16 @@ class Recipe:
     sources: list[Source]
     stages: list[Stage]
     sentence_encoder: Backbone
+    sentence_pooling: list[Pooling]
+    """The three rows of a sentence's vector."""
+    fast_encoder: Backbone
+    fast_pooling: list[Pooling]
     reader: Backbone
-    sentence_layers: list[int]
-    """The sentence encoder's layers, counted from 1, whose states make a sentence's vector."""
-    fast_layers: list[int]
-    """The same for the fast scorer."""
     ranks: list[int]
     """The adapter's rank in each layer of the reader that is used."""
     text_network_steps: int = 10_000
     decision_steps: int = 300
-    calibration_texts: int = 1600
+    calibration_texts: int = 1300
     seed: int = 1
     reserved: list[str] = field(default_factory=list)
     """Corpora for testing. A text that shares a sentence with one of them is dropped."""
@@ -76,6 +84,7 @@ class Recipe:
                 sources=[Source(**each) for each in stored["sources"]],
                 stages=[Stage(**each) for each in stored["stages"]],
                 sentence_encoder=Backbone(**stored["sentence_encoder"]),
+                fast_encoder=Backbone(**stored["fast_encoder"]),
                 reader=Backbone(**stored["reader"]),
             )
         except (ValueError, KeyError, TypeError) as error:

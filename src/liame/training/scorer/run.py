@@ -10,8 +10,10 @@ import numpy as np
 from liame.concurrency import available_cores
 from liame.encoders.hardware import choose_device
 from liame.encoders.layers import Floats
+from liame.encoders.pooling import Pooling
 from liame.errors import LiameError
 from liame.files import read_description
+from liame.modelstore.downloads import Backbone
 from liame.modelstore.folder import FAST, Description, ModelFolder
 from liame.scoring.contextual.networks import Networks, sentence_encoder
 from liame.training.run_folder import FORMAT_VERSION, RUN_FILE, RunFolder
@@ -39,15 +41,15 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     reader = fit_reader(recipe, training, hardware, run.path)
     cases = list(calibration_cases(validation, recipe.calibration_texts, recipe.seed))
     teacher = None
-    for folder, layers, weights in (
-        (run.path, recipe.sentence_layers, reader),
-        (run.path / FAST, recipe.fast_layers, {}),
+    for folder, backbone, pooling, weights in (
+        (run.path, recipe.sentence_encoder, recipe.sentence_pooling, reader),
+        (run.path / FAST, recipe.fast_encoder, recipe.fast_pooling, {}),
     ):
         log.info("Training the text network of %s.", folder)
-        encoder = sentence_encoder(recipe.sentence_encoder, layers, available_cores())
+        encoder = sentence_encoder(backbone, pooling, available_cores())
         weights = weights | fit_text_network(recipe, training, encoder, folder)
         log.info("Calibrating it, quantised, on validation texts.")
-        description = describe(recipe, layers, weights)
+        description = describe(recipe, backbone, pooling, weights)
         model, teacher = calibrate(folder, description, weights, cases, recipe, teacher)
         write_scorer_card(model, recipe, training, teacher)
 
@@ -62,17 +64,19 @@ def start_run(run: RunFolder, recipe: Recipe) -> None:
     run.start({"task": "scorer", **asdict(replace(recipe, folder=""))})
 
 
-def describe(recipe: Recipe, layers: list[int], weights: Mapping[str, Floats]) -> Description:
+def describe(
+    recipe: Recipe, backbone: Backbone, pooling: list[Pooling], weights: Mapping[str, Floats]
+) -> Description:
     has_reader = any(name.startswith("adapter.") for name in weights)
     reader = {"reader": asdict(recipe.reader) | {"layers": len(recipe.ranks)}} if has_reader else {}
     return Description(
         task="scorer",
         architecture="contextual",
-        backbone=recipe.sentence_encoder.name,
-        revision=recipe.sentence_encoder.revision,
+        backbone=backbone.name,
+        revision=backbone.revision,
         weights="lora" if has_reader else "heads",
         runtime="onnx",
-        settings={"layers": layers, **reader},
+        settings={"pooling": pooling, **reader},
     )
 
 

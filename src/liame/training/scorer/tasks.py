@@ -24,6 +24,7 @@ from liame.training.scorer.examples import (
 # In characters. Most excerpts are short, since a short one teaches as much for less.
 _EXCERPT_SIZES = (220, 300, 380, 460, 560, 850)
 _LONGEST_SENTENCE = 420
+_SHORTEST_STRAY = 35
 _INFORMAL_SHARE = 0.12
 _INFERENCE_KINDS = {
     "contradiction": frozenset({"contradiction"}),
@@ -36,6 +37,7 @@ _INFERENCE_KINDS = {
 class Tasks:
     def __init__(self, corpora: list[Corpus]) -> None:
         self._running = [corpus for corpus in corpora if corpus.passages]
+        self._everyday = [corpus for corpus in self._running if corpus.source.is_everyday]
         self._crossed, self._edited = rows_of(corpora, "crossed"), rows_of(corpora, "edited")
         replies = groupby(rows_of(corpora, "replies"), lambda row: row["group"])
         threads = (list(rows) for _, rows in replies)
@@ -81,6 +83,22 @@ class Tasks:
         shuffled = sound.reordered(disorder(len(sound.sentences), random))
         return [sound, shuffled]
 
+    def jump(self, random: Random) -> list[Example]:
+        """A text's own next sentences, and some from elsewhere in it, as a moved paragraph has."""
+        while True:
+            _, passage, at, before = self._paragraph_break(random)
+            starts = passage.paragraph_starts
+            elsewhere = [each for each in starts if not at - len(before) - 2 < each < at + 2]
+            if elsewhere:
+                break
+        examples = []
+        for start in (at, random.choice(elsewhere)):
+            after = _fitting(passage.sentences[start : start + 2], 260)
+            places = [*range(at - len(before), at), *range(start, start + len(after))]
+            example = Example.unlabelled(passage.lang, [*before, *after])
+            examples.append(replace(example, order=tuple(each - places[0] for each in places)))
+        return examples
+
     def intruder(self, random: Random) -> list[Example]:
         """One sentence of another text, in any place, or several in a row."""
         corpus, passage, host = self.excerpt(random)
@@ -94,6 +112,26 @@ class Tasks:
         unsure = range(at + 1, at + len(block) + 1) if block[1:] else ()
         kinds = tuple(UNKNOWN if n in unsure else each for n, each in enumerate(example.kinds))
         return [replace(example, kinds=kinds)]
+
+    def stray(self, random: Random) -> list[Example]:
+        """A short everyday text with a sentence of another, which any reader would notice."""
+        [corpus] = random.choices(self._everyday, [len(c.passages) for c in self._everyday])
+        passage, sentence = random.choice(corpus.passages), ""
+        host = _fitting(passage.sentences, random.choice(_EXCERPT_SIZES[:3]))
+        while not _SHORTEST_STRAY <= len(sentence) <= _LONGEST_SENTENCE:
+            sentence = random.choice(self.foreign(corpus, passage, random, near=0.8).sentences)
+        at = random.randint(len(host) < 2, len(host))
+        return [Example.faulty(passage.lang, (*host[:at], sentence, *host[at:]), at, "off_topic")]
+
+    def digression(self, random: Random) -> list[Example]:
+        """A text goes on with its own next paragraph, and with one of another text."""
+        corpus, passage, at, before = self._paragraph_break(random)
+        foreign = self.foreign(corpus, passage, random, near=0.8)
+        start = random.choice(foreign.paragraph_starts)
+        own = _fitting(passage.sentences[at : at + 2], 260)
+        other = foreign.sentences[start : start + len(own)]
+        faulty = Example.faulty(passage.lang, [*before, *other], len(before), "off_topic")
+        return [Example.sound(passage.lang, [*before, *own]), faulty]
 
     def repeat(self, random: Random) -> list[Example]:
         host = self.excerpt(random)[-1]
@@ -151,6 +189,14 @@ class Tasks:
             wrong = replace(wrong, context=passage.context)
         return [answer, replace(wrong, relevant=False)]
 
+    def brief_relevance(self, random: Random) -> list[Example]:
+        """One or two sentences under their own question, and under one of any field."""
+        passage = other = random.choice(random.choice(self._answers))
+        while other.context == passage.context or other.lang != passage.lang:
+            other = random.choice(random.choice(self._answers))
+        answer = Example.unlabelled(passage.lang, _fitting(passage.sentences[:2], 200))
+        return [replace(answer, context=e.context, relevant=e is passage) for e in (passage, other)]
+
     def reply(self, random: Random) -> list[Example]:
         """A reply that answers its context, and one that does not."""
         rows = random.choice(self._replies)
@@ -191,6 +237,14 @@ class Tasks:
             passage = random.choice(source.passages)
             if passage.lang == host.lang and passage.group != host.group:
                 return passage
+
+    def _paragraph_break(self, random: Random) -> tuple[Corpus, Passage, int, list[str]]:
+        """Where a later paragraph starts, and the sentences that lead up to it."""
+        while True:
+            corpus, passage, _ = self.excerpt(random)
+            if starts := passage.paragraph_starts[1:]:
+                at = random.choice(starts)
+                return corpus, passage, at, _fitting(passage.sentences[:at][::-1], 300)[::-1]
 
 
 def _fitting(sentences: tuple[str, ...], characters: int) -> list[str]:
