@@ -14,7 +14,7 @@ from liame.training.scorer.calibration_set import Judged, Reading
 # The shares of sound validation texts that may be flagged.
 _CALLED_INCOHERENT = 0.05
 _MARKED = 0.08
-_RUN_ON = 0.015
+_RUN_ON = 0.03
 _LEAST_PRECISION = 0.6
 # These say no more than that a sentence does not fit, so they are right on any faulty one.
 _GENERAL = ("off_topic", "transition")
