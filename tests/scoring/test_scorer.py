@@ -14,6 +14,8 @@ from liame.scoring.contextual.networks import Networks
 from liame.scoring.contextual.vectors import directions
 from samples import BROKEN, EN, FOOTBALL, LIBRARY, PT, RECIPE, RIVER, known_miss
 
+MIXED = [*RIVER[:2], RECIPE, *RIVER[2:], *LIBRARY, FOOTBALL]
+
 
 def networks(device, name="scorer"):
     model = ModelFolder.open(SHIPPED_MODELS / name, "scorer")
@@ -190,16 +192,31 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-@pytest.mark.parametrize("name", ["scorer", "fast"])
-def test_the_int8_graphs_agree_with_torch(name):
-    sentences = [*RIVER[:2], RECIPE, *RIVER[2:], *LIBRARY, FOOTBALL]
-    both = [networks(device, name) for device in ("cpu", "cpu:0")]
-    units, exact = (e.read_units(e.encoder.stream(remember=False), sentences) for e in both)
-    for row in range(3):
-        assert (directions(units, row) * directions(exact, row)).sum(axis=1).min() > 0.98
-    if name == "scorer":
-        faults, exact = (each.reader.read(sentences).faults for each in both)
-        assert abs(faults - exact).mean() <= 0.1 * exact.std()
+def least_cosine(first, second):
+    one, other = (e.read_units(e.encoder.stream(remember=False), MIXED) for e in (first, second))
+    return min((directions(one, row) * directions(other, row)).sum(1).min() for row in range(3))
+
+
+def test_the_int8_graphs_agree_with_torch():
+    both = networks("cpu"), networks("cpu:0")
+    assert least_cosine(*both) > 0.98
+    faults, exact = (each.reader.read(MIXED).faults for each in both)
+    assert abs(faults - exact).mean() <= 0.1 * exact.std()
+
+
+def test_the_fast_graph_differs_from_torch_by_rounding_alone(tmp_path, monkeypatch):
+    def unrounded(graph, hidden, name):
+        weight, bias = (graph.weights(f"{name}.{part}") for part in ("weight", "bias"))
+        product = graph.node("MatMul", hidden, graph.constant(weight.T))
+        return graph.node("Add", product, graph.constant(bias))
+
+    exact = networks("cpu:0", "fast")
+    assert least_cosine(networks("cpu", "fast"), exact) > 0.9
+    monkeypatch.setenv("LIAME_CACHE", str(tmp_path))
+    monkeypatch.setattr("liame.encoders.graph.Graph.dense", unrounded)
+    monkeypatch.setattr("liame.encoders.build.probe_graph", lambda encoder: encoder)
+    monkeypatch.setattr("liame.encoders.onnx._overflows", lambda probe: False)
+    assert least_cosine(networks("cpu", "fast"), exact) > 0.99
 
 
 def test_products_widened_against_overflow_give_the_same_score(scorer, monkeypatch):
