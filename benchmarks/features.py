@@ -100,8 +100,13 @@ def http():
             yield row | {"MB": ", ".join(memory)}
 
 
-def dask():
-    """Whole processes, on twelve shards."""
+def in_batches(model, texts):
+    with serving(model) as service:
+        service.ask_each("score", [texts[at : at + 20] for at in range(0, len(texts), 20)])
+
+
+def corpus():
+    """Whole processes, on twelve shards or in requests of 20 texts."""
     for model in MODELS:
         folder = SCRATCH / f"shards-{Path(model).name}"
         texts = inputs.posts(DATA, 2400 if model == "fast" else 360)
@@ -110,8 +115,9 @@ def dask():
         score = partial(cost, *LIAME, "score", folder, "--model", model)
         alone = score("--format", "jsonl").seconds
         local = score("--cluster", "local", "-o", folder.with_suffix(".out")).seconds
+        others = {"--cluster local": local, "HTTP": seconds(in_batches, model, texts)}
         row = {"model": model, "posts": len(texts), "one process": f"{alone:.1f} s"}
-        yield row | {"--cluster local": f"{local:.1f} s", "its rate": f"{alone / local:.0%}"}
+        yield row | {n: f"{s:.1f} s: {alone / s:.0%} of its rate" for n, s in others.items()}
 
 
 def readers():
@@ -148,7 +154,7 @@ def reports():
     yield dict(zip(row, ("html, opened", "", f"{opening:.2f}"), strict=True))
 
 
-SECTIONS = {f.__name__: f for f in (baseline, commands, python, http, dask, readers, reports)}
+SECTIONS = {f.__name__: f for f in (baseline, commands, python, http, corpus, readers, reports)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -19,7 +19,9 @@ class Service:
         self._address = "http://" + process.stderr.readline().split("//")[1].strip()
 
     def ask(self, route, text):
-        body, headers = json.dumps({"text": text}).encode(), {"Content-Type": "application/json"}
+        """`text` may be a list of texts."""
+        body = json.dumps({"texts" if isinstance(text, list) else "text": text}).encode()
+        headers = {"Content-Type": "application/json"}
         request = Request(f"{self._address}/v1/{route}", body, headers)
         with build_opener(ProxyHandler({})).open(request) as reply:
             reply.read()

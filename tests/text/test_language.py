@@ -1,9 +1,11 @@
 import subprocess
 import sys
 
+import py3langid
 import pytest
 
 from liame import Document
+from liame.text.letters import identifier
 from liame.text.prose import read_prose
 
 
@@ -45,3 +47,13 @@ print("py3langid" in sys.modules)
 """
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout
     assert printed.split() == ["pt", "en", "False"]
+
+
+@pytest.mark.parametrize("cache", ["folder", "file/folder"], ids=["writable", "not writable"])
+def test_the_unpacked_identifier_is_py3langids_own(tmp_path, monkeypatch, cache):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("LIAME_CACHE", str(tmp_path / cache))
+    loaded = identifier.__wrapped__()
+    for text in ("produto perfeito para assaduras", "zwei verspätete züge", "κατάλογος"):
+        assert loaded.rank(text) == py3langid.rank(text)
+    assert any(tmp_path.glob("folder/*/moves.npy")) == (cache == "folder")

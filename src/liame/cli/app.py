@@ -1,37 +1,42 @@
 """Register the subcommands, and set up the streams that they write to."""
 
+import atexit
+import gc
 import io
 import logging
 import signal
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from liame._version import __version__
-from liame.cli import stories
-from liame.cli.corrupt import corrupt
-from liame.cli.download import download
 from liame.cli.endings import clean_ending
-from liame.cli.evaluate import evaluate
-from liame.cli.measure import measure
-from liame.cli.mix import mix
 from liame.cli.options import flattened
-from liame.cli.parse import parse
-from liame.cli.score import score
-from liame.cli.serve import serve
-from liame.cli.train import train
 from liame.reports.escaping import printable
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (score, serve, corrupt, evaluate, measure, parse, mix, train, download):
-    app.command()(flattened(command))
-app.add_typer(stories.app, name="stories")
+# Each is a function in the module of its name. `stories` is a group.
+_COMMANDS = "score serve corrupt evaluate measure parse mix train download stories".split()
+
+
+def _application(asked: Sequence[str]) -> typer.Typer:
+    """With the one command that is asked for, if any, since each takes time to set up."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in [each for each in asked if each in _COMMANDS] or _COMMANDS:
+        module = import_module(f"liame.cli.{name}")
+        if name == "stories":
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(flattened(getattr(module, name)))
+    return app
 
 
 def _show_version(asked: bool) -> None:
@@ -40,7 +45,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -64,5 +68,7 @@ def main() -> None:
     log.propagate = False
     # Ending by an exception lets a half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    # Python would end by searching all that it has loaded for garbage.
+    atexit.register(gc.freeze)
     with clean_ending():
-        app(prog_name="liame")
+        _application(sys.argv[1:2])(prog_name="liame")

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
+from liame.cache import cache_root
 from liame.cli.models import DEFAULT, resolve_model
-from liame.modelstore.cache import cache_root
 from liame.modelstore.folder import FAST, ModelFolder
 from liame.scoring.scorer import Scorer
 
@@ -27,7 +27,9 @@ def download(
     from huggingface_hub.constants import HF_HUB_CACHE
 
     from liame.discourse.parser import Parser
+    from liame.text.letters import identifier
 
+    identifier()
     for name in model or _SHIPPED:
         if name == _PARSER:
             Parser()

@@ -8,9 +8,9 @@ from contextlib import closing
 from dataclasses import replace
 
 from liame._version import __version__
+from liame.cache import cache_root
 from liame.discourse.parse import Parse, given_parse
 from liame.discourse.parser import Parser
-from liame.modelstore.cache import cache_root
 from liame.text.document import Document
 from liame.text.prose import read_prose
 

@@ -1,25 +1,28 @@
 """Run an encoder with ONNX Runtime: one stream of sequences on each core."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache, partial
 from pathlib import Path
+from threading import Semaphore
 from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from liame.cache import built_folder
 from liame.concurrency import in_order
 from liame.encoders.checkpoint import Checkpoint
 from liame.encoders.encoder import Outputs, Stream
 from liame.encoders.pooling import Pooling
 from liame.encoders.subwords import Subwords, Tokens
-from liame.modelstore.cache import built_folder
 from liame.modelstore.downloads import Backbone
 
 _REMEMBERED = 4096
+# Subwords times the graph's bytes. Handing less work to other threads costs more than it saves.
+_WORTH_SHARING = 3_000_000_000
 
 
 class OnnxEncoder:
@@ -48,6 +51,7 @@ class OnnxEncoder:
         self._words = np.load(folder / "words.npy", mmap_mode="r").view(np.ndarray)
         self._scales = np.load(folder / "scales.npy")
         self._session = _open(folder / "encoder.onnx", widened=_overflows(folder / "probe.onnx"))
+        self._size = (folder / "encoder.onnx").stat().st_size
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._outputs = [each.name for each in self._session.get_outputs()]
 
@@ -74,11 +78,16 @@ class OnnxEncoder:
         return cls("sentence encoder", backbone, graph, key=[*map(tuple, rows)], threads=threads)
 
     def stream(self, *, remember: bool) -> Stream:
-        @lru_cache(_REMEMBERED if remember else 0)
-        def submit(tokens: Tokens) -> Future[Outputs]:
-            return _pool(os.getpid(), self._threads).submit(self._run, tokens)
+        run = lru_cache(_REMEMBERED if remember else 0)(self._run)
 
-        return lambda inputs: in_order(submit, inputs, ahead=4 * self._threads)
+        def stream(inputs: Iterable[Tokens]) -> Iterator[Outputs]:
+            sequences = list(inputs)
+            if self._size * sum(len(each.ids) for each in sequences) < _WORTH_SHARING:
+                return map(run, sequences)
+            submit = partial(_pool(os.getpid(), self._threads).submit, run)
+            return in_order(submit, sequences, ahead=4 * self._threads)
+
+        return stream
 
     def _run(self, tokens: Tokens) -> Outputs:
         ids = np.array([tokens.ids])
@@ -89,14 +98,21 @@ class OnnxEncoder:
             "second_at": np.array([second_at], np.int64),
             "positions": places,
         }
-        outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
+        with _cores(os.getpid(), self._threads):
+            outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
         # Copies, since the arrays returned would pin memory of the session's arena.
         return {name: each[0].copy() for name, each in zip(self._outputs, outputs, strict=True)}
 
 
 @cache
+def _cores(process: int, threads: int) -> Semaphore:
+    """Encoders share their cores, however many threads call them."""
+    return Semaphore(threads)
+
+
+@cache
 def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    """Encoders share their cores. A forked process inherits no threads, so it gets a new pool."""
+    """A forked process inherits no threads, so it gets a new pool."""
     return ThreadPoolExecutor(threads, "liame-encoder")
 
 

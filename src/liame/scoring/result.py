@@ -1,6 +1,6 @@
 """What scoring a text returns."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
@@ -78,7 +78,18 @@ class Result:
     def to_record(self) -> dict[str, Any]:
         """The JSON Lines record."""
         return {
-            name: list(value) if isinstance(value, tuple) else value
-            for name, value in asdict(self).items()
+            name: list(map(_plain, value)) if isinstance(value, tuple) else value
+            for name, value in _fields(self).items()
             if name != "source" and (value is not None or name not in _LEFT_OUT_IF_NULL)
         }
+
+
+def _fields(value: Result | Break | Span) -> dict[str, Any]:
+    """`asdict` would copy every value deeply, at a twentieth of the fast scorer's time."""
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Break | Span):
+        return {name: _plain(each) for name, each in _fields(value).items()}
+    return value

@@ -11,7 +11,6 @@ from typing import Literal
 Relation = Literal["cause", "contrast", "addition", "conclusion", "time"]
 
 _LEXICON = Path(__file__).parent / "lexicons" / "connectives.toml"
-_LONGEST_OPENING = 26
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +26,10 @@ class Connective:
 
 def find_connectives(sentence: str, lang: str) -> list[Connective]:
     """In any case, and with or without accents. Offsets count in `sentence`."""
-    pattern, entries = _lexicon(lang)
-    first_word = next((at for at, letter in enumerate(sentence) if letter.isalnum()), 0)
+    first_word = _first_word(sentence)
     found = []
-    for match in pattern.finditer(sentence):
-        entry, relation = entries[(match.lastindex or 0) - 1]
+    for match in _lexicon(lang)[0].finditer(sentence):
+        entry, relation = _entry(match, lang)
         opens = match.start() == first_word
         if opens or not entry.endswith(",") or sentence.startswith(",", match.end()):
             found.append(Connective(*match.span(), entry.rstrip(","), relation, opens))
@@ -39,8 +37,16 @@ def find_connectives(sentence: str, lang: str) -> list[Connective]:
 
 
 def opening_relation(sentence: str, lang: str) -> Relation | None:
-    found = find_connectives(sentence[:_LONGEST_OPENING], lang)
-    return found[0].relation if found and found[0].opens else None
+    match = _lexicon(lang)[0].match(sentence, _first_word(sentence))
+    return _entry(match, lang)[1] if match else None
+
+
+def _first_word(sentence: str) -> int:
+    return next((at for at, letter in enumerate(sentence) if letter.isalnum()), 0)
+
+
+def _entry(match: re.Match[str], lang: str) -> tuple[str, Relation]:
+    return _lexicon(lang)[1][(match.lastindex or 0) - 1]
 
 
 @cache

@@ -79,10 +79,10 @@ def _spelling(lang: str) -> re.Pattern[str]:
 def _by_letters(words: list[str]) -> str:
     if not words:
         return _OURS[0]
-    # Imported late, because loading its model takes longer than scoring a text.
-    import py3langid
+    # Imported late, since few texts need it.
+    from liame.text.letters import log_likelihoods
 
-    likelihoods: dict[str, float] = dict(py3langid.rank(" ".join(words)))
+    likelihoods = log_likelihoods(" ".join(words))
     return max(likelihoods, key=lambda lang: likelihoods[lang] - _lead_needed(lang))
 
 

@@ -1,7 +1,9 @@
 """Judge a text: gather the evidence, weigh it, and turn what stands out into marks."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
+from threading import Semaphore
 from typing import SupportsFloat
 
 import numpy as np
@@ -23,6 +25,8 @@ from liame.scoring.result import COHERENT_FROM, RELEVANT_FROM, Assessment, Break
 from liame.text.document import Prose
 
 _REFERENCE = FAULTS.index("reference")
+# In characters.
+_LONGEST_IN_TURN = 2000
 
 
 class ContextualJudge:
@@ -34,10 +38,16 @@ class ContextualJudge:
         self._layers = Layers(with_prefix(weights, "decision"))
         self._thresholds = Thresholds(**model.description.settings["thresholds"])
         self.signature = f"runtime:{self._networks.encoder.runtime}"
-        self.texts_at_once = threads + 1
+        self.texts_at_once = threads
+        self._turns = Semaphore(threads)
 
     def begin(self) -> Callable[[Prose], Assessment]:
-        return partial(self._assess, self._networks.encoder.stream(remember=True))
+        return partial(self._in_turn, self._networks.encoder.stream(remember=True))
+
+    def _in_turn(self, stream: Stream, prose: Prose) -> Assessment:
+        """Many callers at once slow each other down. A long text takes no turn, and blocks none."""
+        with self._turns if len(prose.text) <= _LONGEST_IN_TURN else nullcontext():
+            return self._assess(stream, prose)
 
     def _assess(self, stream: Stream, prose: Prose) -> Assessment:
         parts, reading, breaks = self._read(prose)

@@ -1,4 +1,4 @@
-"""The cache of built encoders. No text and no score is ever kept in it."""
+"""The cache of models made ready to load. No text and no score is ever kept in it."""
 
 import hashlib
 import json
@@ -16,7 +16,7 @@ from liame.errors import LiameError
 log = logging.getLogger(__name__)
 
 # Raise it whenever a build would write other files for the same key.
-_BUILD_VERSION = 2
+_BUILD_VERSION = 3
 _CHECKSUMS = "checksums.json"
 
 
@@ -31,7 +31,8 @@ def built_folder(name: str, key: Sequence[object], build: Callable[[Path], None]
     if not folder.exists():
         _build_once(name, folder, build)
     try:
-        intact = json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder)
+        stored = json.loads((folder / _CHECKSUMS).read_bytes())
+        intact = all(_checksum(folder / name) == stored[name] for name in stored)
     except (OSError, ValueError):
         intact = False
     if not intact:
@@ -51,16 +52,14 @@ def _build_once(name: str, folder: Path, build: Callable[[Path], None]) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         build(scratch)
-        (scratch / _CHECKSUMS).write_text(json.dumps(_checksums(scratch)), encoding="utf-8")
+        checksums = {file.name: _checksum(file) for file in scratch.iterdir()}
+        (scratch / _CHECKSUMS).write_text(json.dumps(checksums), encoding="utf-8")
         scratch.rename(folder)
 
 
-def _checksums(folder: Path) -> dict[str, int]:
-    checksums = {}
-    for name in ("encoder.onnx", "probe.onnx", "scales.npy", "tokenizer.json", "words.npy"):
-        checksum = 0
-        with (folder / name).open("rb") as file:
-            while block := file.read(2**20):
-                checksum = zlib.crc32(block, checksum)
-        checksums[name] = checksum
-    return checksums
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
