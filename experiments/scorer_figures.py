@@ -320,14 +320,9 @@ def run_ons(scorer):
 
 def paragraphs(scorer):
     """Texts of four paragraphs or more, and of 20 sentences at most."""
-
-    def has_paragraphs(passage):
-        count = len(set(passage.paragraphs))
-        return count >= 4 and 1.8 * count <= len(passage.sentences) <= 20
-
     tally = Tally()
     for name in ("essay_br_early", "nc_persuade_essays_en", "open_counselchat_en"):
-        hosts, random = passages(name, 35, keep=has_paragraphs), Random(0)
+        hosts, random = passages(name, 35, keep=lambda p: p.has_paragraphs(4, 20)), Random(0)
         for host in hosts:
             lang, own = host.lang, trials.paragraphs_of(host, 20)
             foreign = random.choice([each for each in hosts if each.group != host.group])

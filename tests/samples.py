@@ -7,6 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
+FAST = "--model", "fast"
 
 RIVER = [
     "O rio que atravessa a cidade transbordou na noite de sábado.",

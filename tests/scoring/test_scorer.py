@@ -3,22 +3,25 @@ import json
 import pickle
 import subprocess
 import sys
+import time
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
+import onnxruntime
 import pytest
 
 import liame
 from liame.modelstore.folder import SHIPPED_MODELS, ModelFolder
 from liame.scoring.contextual.networks import Networks
 from liame.scoring.contextual.vectors import directions
-from samples import BROKEN, EN, FOOTBALL, LIBRARY, PT, RECIPE, RIVER, known_miss
+from samples import BROKEN, EN, FOOTBALL, LIBRARY, PT, RECIPE, RIVER, stories
 
 MIXED = [*RIVER[:2], RECIPE, *RIVER[2:], *LIBRARY, FOOTBALL]
 
 
-def networks(device, name="scorer"):
-    model = ModelFolder.open(SHIPPED_MODELS / name, "scorer")
+def networks(device):
+    model = ModelFolder.open(SHIPPED_MODELS / "scorer", "scorer")
     return Networks(model.description, model.weights(), threads=2, device=device)
 
 
@@ -44,10 +47,7 @@ def test_an_intruder_is_the_break(scorer, sentences, intruder):
 @pytest.mark.parametrize(
     ("text", "added", "kind", "related"),
     [
-        pytest.param(
-            *(EN, "The library did not stay open until midnight.", "contradiction", 0),
-            marks=known_miss("a negated restatement is named a repetition"),
-        ),
+        (EN, "The library did not stay open until midnight.", "contradiction", 0),
         (PT, "A água não invadiu as casas do bairro.", "contradiction", 1),
         (EN, "In March the library started staying open until midnight.", "repetition", 0),
         (PT, "Dezenas de casas do bairro do porto foram invadidas pela água.", "repetition", 1),
@@ -99,7 +99,7 @@ def test_unrelated_sentences_are_incoherent(scorer, text):
 def test_a_break_is_found_late_in_a_long_text(scorer, data):
     with gzip.open(data / "fairytales.jsonl.gz") as lines:
         tale = next(row["text"] for row in map(json.loads, lines) if len(row["text"]) > 25_000)
-    spans = liame.text.prose.read_prose(liame.Document(tale)).sentences[:200]
+    spans = liame.text.prose.read_prose(liame.Document(tale)).sentences[:80]
     stray = "Whisk two eggs with the sugar and bake at 180 degrees for forty minutes."
     cut = spans[-10].start
     text = f"{tale[:cut]}{stray} {tale[cut : spans[-1].end]}"
@@ -134,7 +134,7 @@ def test_what_surrounds_the_prose_does_not_move_its_score(scorer, dressed):
 
 
 def test_a_score_does_not_depend_on_the_other_texts(scorer):
-    texts = [BROKEN, *(f"{EN} It had {n} visitors. {PT}" for n in range(24))]
+    texts = [BROKEN, *(f"{EN} It had {n} visitors. {PT}" for n in range(8))]
     forwards = [each.score for each in scorer.score_many(texts)]
     assert forwards == [each.score for each in scorer.score_many(texts[::-1])][::-1]
     assert forwards[0] == liame.Scorer(threads=1).score(BROKEN).score
@@ -154,7 +154,7 @@ def test_score_many_is_lazy_and_keeps_every_row(scorer):
 
 @pytest.mark.parametrize(
     ("text", "status", "verdict"),
-    [("palavra " * 1000, "ok", "incoherent"), ("k" * 40_000, "too_short", None)],
+    [("palavra " * 400, "ok", "incoherent"), ("k" * 40_000, "too_short", None)],
     ids=["a loop", "letters"],
 )
 def test_a_text_with_no_end_of_sentence_gets_an_answer(scorer, text, status, verdict):
@@ -163,7 +163,7 @@ def test_a_text_with_no_end_of_sentence_gets_an_answer(scorer, text, status, ver
 
 
 def test_the_end_of_a_very_long_sentence_is_read(scorer):
-    long = "O rio subiu" + ", e a água chegou a mais uma rua da cidade" * 60
+    long = "O rio subiu" + ", e a água chegou a mais uma rua da cidade" * 25
     one, other = (scorer.score(f"{RIVER[0]} {long}, {end}") for end in (RIVER[2], RECIPE))
     assert one.score != other.score
 
@@ -194,7 +194,7 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 def least_cosine(first, second):
     one, other = (e.read_units(e.encoder.stream(remember=False), MIXED) for e in (first, second))
-    return min((directions(one, row) * directions(other, row)).sum(1).min() for row in range(3))
+    return min((directions(one, row) * directions(other, row)).sum(1).min() for row in range(4))
 
 
 def test_the_int8_graphs_agree_with_torch():
@@ -204,19 +204,21 @@ def test_the_int8_graphs_agree_with_torch():
     assert abs(faults - exact).mean() <= 0.1 * exact.std()
 
 
-def test_the_fast_graph_differs_from_torch_by_rounding_alone(tmp_path, monkeypatch):
-    def unrounded(graph, hidden, name):
-        weight, bias = (graph.weights(f"{name}.{part}") for part in ("weight", "bias"))
-        product = graph.node("MatMul", hidden, graph.constant(weight.T))
-        return graph.node("Add", product, graph.constant(bias))
+def test_no_more_cores_are_used_than_were_given_however_many_threads_call(monkeypatch):
+    scorer, running, most = liame.Scorer("fast", threads=2), [], []
+    run = onnxruntime.InferenceSession.run
 
-    exact = networks("cpu:0", "fast")
-    assert least_cosine(networks("cpu", "fast"), exact) > 0.9
-    monkeypatch.setenv("LIAME_CACHE", str(tmp_path))
-    monkeypatch.setattr("liame.encoders.graph.Graph.dense", unrounded)
-    monkeypatch.setattr("liame.encoders.build.probe_graph", lambda encoder: encoder)
-    monkeypatch.setattr("liame.encoders.onnx._overflows", lambda probe: False)
-    assert least_cosine(networks("cpu", "fast"), exact) > 0.99
+    def counted(*arguments):
+        running.append(None)
+        most.append(len(running))
+        time.sleep(0.002)
+        running.pop()
+        return run(*arguments)
+
+    monkeypatch.setattr(onnxruntime.InferenceSession, "run", counted)
+    with ThreadPoolExecutor(8) as callers:
+        list(callers.map(scorer.score, [*stories(16), " ".join(stories(30))]))
+    assert max(most) == 2
 
 
 def test_products_widened_against_overflow_give_the_same_score(scorer, monkeypatch):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from onnx import ModelProto, TensorProto
 
 from liame.encoders.checkpoint import Weights
@@ -19,7 +20,7 @@ def states_graph(weights: Weights, config: dict[str, Any], layers: Sequence[int]
 
 def pooled_graph(weights: Weights, config: dict[str, Any], rows: Sequence[Pooling]) -> ModelProto:
     """Its output `vector` has a row for each pooling."""
-    graph = BertGraph(weights, config, SAFE_RANGE)
+    graph = SmoothedBertGraph(weights, config, SAFE_RANGE)
     # The layer that gives one subword's state need not work out the others'.
     states = graph.states(max(layer - (way in POSITIONS) for way, layer in rows))
 
@@ -67,6 +68,19 @@ class BertGraph(Graph):
         attended = self.node("MultiHeadAttention", query, key, value, num_heads=heads)
         attended = self.dense(attended, f"{name}.attention.output.dense")
         hidden = self.add_and_norm(attended, hidden, f"{name}.attention.output.LayerNorm")
-        expanded = self.node("Gelu", self.dense(hidden, f"{name}.intermediate.dense"))
+        expanded = self.node("Gelu", self.expand(hidden, name))
         output = self.dense(expanded, f"{name}.output.dense")
         return self.add_and_norm(output, hidden, f"{name}.output.LayerNorm")
+
+    def expand(self, hidden: str, layer: str) -> str:
+        return self.dense(hidden, f"{layer}.intermediate.dense")
+
+
+class SmoothedBertGraph(BertGraph):
+    def expand(self, hidden: str, layer: str) -> str:
+        """The norm enlarges a few channels, which would leave the rest no precision in int8."""
+        gains = self.weights(f"{layer}.attention.output.LayerNorm.weight")
+        smoothing = np.sqrt(np.abs(gains).clip(1e-3))
+        matrix, bias = (self.weights(f"{layer}.intermediate.dense.{p}") for p in ("weight", "bias"))
+        hidden = self.node("Mul", hidden, self.constant(1 / smoothing))
+        return self.product(hidden, matrix * smoothing, bias)

@@ -15,6 +15,10 @@ SHORT_TEXT = 15
 _WIDTH = 32
 # In log odds. A sure verdict lies clear of 0.5, whatever the grade.
 _LEAST_DISTANCE = 0.5
+# How sharply the score crosses 0.5. Slower, it would blur the grade's ranking.
+_TURN = 3
+# Ranking widens the grade until most sound texts would score 0.99 or more.
+_GRADE_SCALE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +76,7 @@ def grade(layers: Layers, incoherence: Array, text: Array) -> Array:
 def score_logit(layers: Layers, incoherence: Array, text: Array) -> Array:
     """The verdict says on which side of 0.5 the score lies, and the grade how far from it."""
     distance = np.logaddexp(0, np.sign(incoherence) * grade(layers, incoherence, text))
-    return -np.tanh(incoherence) * (_LEAST_DISTANCE + distance)
+    return -np.tanh(_TURN * incoherence) * (_LEAST_DISTANCE + _GRADE_SCALE * distance)
 
 
 def relevance_logit(layers: Layers, signals: Array) -> Array:

@@ -33,6 +33,8 @@ _ORDER = (
 )
 _ORDER_OF_PARAGRAPHS = ("follows", "in order", "later than those before", "after those before")
 _QUALITY = ("same text", "cosine to the last", "likeness", "recurring phrases", "flawed", "sound")
+# With these to tell a text's faults by, the signals of order are left to rank its orders.
+_IN_ANY_ORDER = ("listed", "cosine, greatest", "cosine, mean", "stems in another")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +118,10 @@ def _of_the_text(signals: Mapping[str, Floats]) -> dict[str, float]:
     text |= {name: signals[name].mean() for name in _QUALITY if name in signals}
     text |= {f"first {name}": signals[name][0] for name in ("opens", "follows") if name in signals}
     text |= {"last closes": signals["closes"][-1], "strength": strength}
-    text["listed"] = signals["listed"].mean()
+    text |= {name: signals[name].mean() for name in _IN_ANY_ORDER}
+    text["greatest stray"] = np.logaddexp(0, signals["stray"].max())
+    text["least same text"] = signals["same text"].min()
+    text["any repeat"] = max(signals["verbatim"].max(), signals["loop"].max())
     paragraphs = max(1.0, signals["paragraph: starts"].sum())
     for name in ("paragraph: next", "paragraph: after those before", "paragraph: starts"):
         text[name] = signals[name].sum() / paragraphs

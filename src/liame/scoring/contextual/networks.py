@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
-import numpy as np
-
 from liame.encoders.encoder import Encoder, Stream, runs_in_torch
 from liame.encoders.layers import Floats, with_prefix
 from liame.encoders.onnx import OnnxEncoder
@@ -15,20 +13,11 @@ from liame.modelstore.folder import Description
 from liame.scoring.context import both_ends
 from liame.scoring.contextual.close_reader import CloseReader, CloseReading
 from liame.scoring.contextual.evidence import Evidence, gather_evidence
+from liame.scoring.contextual.pairs import read_in_pairs
 from liame.scoring.contextual.parts import Part
-from liame.scoring.contextual.reader_heads import FAULTS
 from liame.scoring.contextual.relevance import relevance_signals
 from liame.scoring.contextual.structure import TextNetwork, closest_earlier
-from liame.scoring.contextual.vectors import Centring, Unit, read_vectors
-
-# A sentence is read again beside one outside its window if their cosine is this or more.
-_CLOSE = 0.6
-# Two sentences alone lack what reconciles them, so their log odds of a fault count for less.
-_DISCOUNT_WHEN_APART = 1.0
-_CONTRADICTION = FAULTS.index("contradiction")
-_AT_A_DISTANCE = [_CONTRADICTION, FAULTS.index("repetition")]
-# In log odds. A contradiction that is likelier than this gets a second reading.
-_SUSPECTED = -2.5
+from liame.scoring.contextual.vectors import Centring, Unit, read_vectors, with_subjects
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +34,7 @@ class Networks:
         settings = description.settings
         self.encoder = sentence_encoder(description.encoder, settings["pooling"], threads, device)
         self._centring = Centring(**with_prefix(weights, "centring"))
+        self._subjects = weights["subjects"]
         self._text_network = TextNetwork(weights)
         self.reader = None
         if reader := settings.get("reader"):
@@ -53,7 +43,7 @@ class Networks:
 
     def read_units(self, stream: Stream, sentences: Sequence[str]) -> list[Unit]:
         vectors = self._centring(read_vectors(sentences, self.encoder.subwords, stream))
-        return list(map(Unit.of, sentences, vectors))
+        return list(map(Unit.of, sentences, with_subjects(vectors, self._subjects)))
 
     def read_closely(self, parts: Sequence[Part]) -> CloseReading | None:
         return self.reader.read([part.text for part in parts]) if self.reader else None
@@ -63,9 +53,8 @@ class Networks:
     ) -> Findings:
         units = self.read_units(stream, [part.text for part in parts])
         antecedents, cosines = closest_earlier(units)
-        if reading:
-            antecedents = self._antecedents(parts, reading, antecedents, cosines)
-            reading.signals["contradiction, read again"] = self._reread(parts, reading, antecedents)
+        if reading and self.reader:
+            reading, antecedents = read_in_pairs(self.reader, parts, reading, antecedents, cosines)
         evidence = gather_evidence(parts, lang, units, cosines, self._text_network, reading)
         return Findings(evidence, antecedents)
 
@@ -80,35 +69,6 @@ class Networks:
             return signals, None
         signals["answers"], faults = self.reader.read_answer(" ".join(asked), answered)
         return signals, faults
-
-    def _antecedents(
-        self, parts: Sequence[Part], reading: CloseReading, closest: list[int], cosines: Floats
-    ) -> list[int]:
-        """Raises the reading's faults where a sentence beyond the window shows a greater one."""
-        antecedents = [
-            max(logits, key=lambda each: logits[each] + (each == closest[at]), default=0)
-            for at, logits in enumerate(reading.antecedents)
-        ]
-        close: list[int] = np.flatnonzero(cosines >= _CLOSE).tolist()
-        far = [at for at in close if closest[at] not in reading.antecedents[at]]
-        pairs = [(parts[closest[at]].text, parts[at].text) for at in far]
-        found = self.reader.read_pairs(pairs) if self.reader else ()
-        for at, faults in zip(far, found, strict=True):
-            apart = faults[_AT_A_DISTANCE] - _DISCOUNT_WHEN_APART
-            if apart.max() > reading.faults[at, _AT_A_DISTANCE].max():
-                reading.faults[at, _AT_A_DISTANCE], antecedents[at] = apart, closest[at]
-        return antecedents
-
-    def _reread(
-        self, parts: Sequence[Part], reading: CloseReading, antecedents: list[int]
-    ) -> Floats:
-        """A suspect is read beside its antecedent alone, since other sentences blur a clash."""
-        logits: Floats = reading.faults[:, _CONTRADICTION].clip(min=_SUSPECTED)
-        suspects = [at for at in range(2, len(parts)) if logits[at] > _SUSPECTED]
-        pairs = [(parts[antecedents[at]].text, parts[at].text) for at in suspects]
-        if self.reader:
-            logits[suspects] = self.reader.read_pairs(pairs)[:, _CONTRADICTION]
-        return logits
 
 
 def sentence_encoder(

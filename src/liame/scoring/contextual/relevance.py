@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from liame.encoders.layers import Floats
-from liame.scoring.contextual.vectors import Unit, directions
+from liame.scoring.contextual.vectors import MEANING, SUBJECT, WORDING, Unit, directions
 from liame.scoring.overlap import plain_words
 
 
@@ -19,15 +19,17 @@ def relevance_signals(
     """`units` has those of the context's sentences, and then those of the text's."""
     asked, answered = units[: len(context)], units[len(context) :]
     wholes = [Unit.merged(asked), Unit.merged(answered)]
-    cosines = directions(asked) @ directions(answered).T
+    cosines = directions(asked, MEANING) @ directions(answered, MEANING).T
     shared, in_context, in_text = (
         float(rarity[list(stems)].sum())
         for stems in (wholes[0].stems & wholes[1].stems, wholes[0].stems, wholes[1].stems)
     )
     phrases = _phrases(text)
     return {
-        "cosine": float(np.prod(directions(wholes), axis=0).sum()),
-        "cosine of a middle layer": float(np.prod(directions(wholes, 0), axis=0).sum()),
+        **{
+            f"cosine of row {row}": float(np.prod(directions(wholes, row), axis=0).sum())
+            for row in (WORDING, MEANING, SUBJECT)
+        },
         "cosine, greatest": float(cosines.max()),
         "cosine, mean over the text": float(cosines.max(0).mean()),
         "cosine of the first sentence": float(cosines[:, 0].max()),

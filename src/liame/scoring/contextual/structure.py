@@ -1,6 +1,7 @@
 """What the text network and the sentence vectors say of each sentence's place in a text."""
 
 from collections.abc import Mapping, Sequence
+from statistics import median
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from liame.concurrency import stop_if_cancelled
 from liame.encoders.layers import Floats, Layers, with_prefix
 from liame.encoders.windows import cover
 from liame.scoring.contextual.text_network import MOST_UNITS, Inputs, relate
-from liame.scoring.contextual.vectors import Unit, directions
+from liame.scoring.contextual.vectors import MEANING, Unit, directions
 
 # How many sentences back the closest one is looked for. It keeps the cost linear.
 _REACH = 200
@@ -35,7 +36,7 @@ class TextNetwork:
         others, earlier = 1 - np.eye(count), np.tri(count, k=-1)
         candidates = relations.next - 1e4 * (1 - others)
         precedes = np.tanh(relations.before.T / 2)
-        cosines, shares = inputs.pairs[..., 1], inputs.pairs[..., 2]
+        cosines, shares = inputs.pairs[..., 2], inputs.pairs[..., 3]
 
         def with_previous(matrix: Floats, first: float = 0.0) -> Floats:
             return np.concatenate([[first], matrix.diagonal(1)])
@@ -63,7 +64,7 @@ class TextNetwork:
             "cosine to the last": with_previous(cosines, 0.3),
             "cosine, mean": mean(cosines, others),
             "cosine, greatest": nearest,
-            "alone in meaning": (1 - nearest / max(0.1, np.median(nearest))).clip(0, 1) ** 2,
+            "alone in meaning": (1 - nearest / max(0.1, median(nearest.tolist()))).clip(0, 1) ** 2,
             "cosine across": np.pad(cosines.diagonal(2) - nearest[1:-1], 1)[:count],
             "stems in the last": with_previous(shares.T),
             "stems in another": (shares * others).max(1),
@@ -72,7 +73,7 @@ class TextNetwork:
 
 def closest_earlier(units: Sequence[Unit]) -> tuple[list[int], Floats]:
     """For each unit, the earlier one that is nearest in meaning, and their cosine."""
-    vectors = directions(units)
+    vectors = directions(units, MEANING)
     places, cosines = [0], [0.0]
     for at in range(1, len(units)):
         start = max(0, at - _REACH)

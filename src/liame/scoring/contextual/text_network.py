@@ -7,7 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from liame.encoders.layers import Array, Layers
-from liame.scoring.contextual.vectors import STYLE_BUCKETS, Unit, directions
+from liame.scoring.contextual.vectors import (
+    MEANING,
+    STYLE_BUCKETS,
+    SUBJECT,
+    WORDING,
+    Unit,
+    directions,
+)
 
 MOST_UNITS = 14
 """In one window."""
@@ -22,7 +29,7 @@ class Inputs(NamedTuple):
     units: Array
     """A row for each unit."""
     pairs: Array
-    """For each pair: two cosines, the share of each one's stems in the other, and their weight."""
+    """For each pair: three cosines, each one's share of stems in the other, and their weight."""
 
     @classmethod
     def of(
@@ -35,12 +42,13 @@ class Inputs(NamedTuple):
         for row, unit in enumerate(units):
             style[row, unit.style] = 1
             has_stem[row, [columns[stem] for stem in unit.stems]] = 1
-        vectors = np.array([unit.vector for unit in units], np.float32).reshape(count, -1)
+        vectors = np.array([unit.vector[:SUBJECT] for unit in units], np.float32).reshape(count, -1)
         sizes = np.array([(np.log1p(unit.words) - 3, paragraphs) for unit in units], np.float32)
 
         shared = (has_stem * rarity[list(columns)]) @ has_stem.T
         share = shared / (shared.diagonal()[:, None] + 1)
-        cosines = [each @ each.T for each in (directions(units, 0), directions(units, 1))]
+        rows = (directions(units, row) for row in (WORDING, MEANING, SUBJECT))
+        cosines = [each @ each.T for each in rows]
         pairs = np.stack([*cosines, share, share.T, np.log1p(shared) / 3], axis=-1)
         return cls(np.hstack([vectors, style, sizes]), pairs)
 

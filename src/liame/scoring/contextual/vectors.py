@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from liame.scoring.overlap import is_content_word, plain_words, stem
 
 STEM_BUCKETS = 2**16
 STYLE_BUCKETS = 768
+WORDING, MEANING, OPENING, SUBJECT = range(4)
+"""The rows of a unit's vector. The encoder gives the first three."""
 
 _LONGEST_PIECE = 126
 # What each row of a vector is scaled to. The row of meaning counts most.
@@ -27,7 +30,6 @@ class Unit:
     """A sentence or a paragraph, as the text network sees it."""
 
     vector: NDArray[np.floating]
-    """Three rows: for its wording, for its meaning, and for how it opens."""
     stems: frozenset[int]
     style: tuple[int, ...]
     """Its function words, first words and last mark, each as a bucket."""
@@ -46,7 +48,7 @@ class Unit:
     def merged(cls, sentences: Sequence["Unit"]) -> "Unit":
         """A paragraph opens as its first sentence does."""
         vector = np.array([each.vector for each in sentences], np.float32).mean(axis=0)
-        vector[2] = sentences[0].vector[2]
+        vector[OPENING] = sentences[0].vector[OPENING]
         stems = frozenset().union(*(each.stems for each in sentences))
         return cls(vector, stems, sentences[0].style, sum(each.words for each in sentences))
 
@@ -74,6 +76,12 @@ class Centring(NamedTuple):
         return np.asarray((centred - along * self.language) * self.scale)
 
 
+def with_subjects(centred: Floats, projection: Floats) -> Floats:
+    """Adds a row that keeps what the sentences of one text tend to share."""
+    subjects = centred[:, :OPENING].reshape(len(centred), -1) @ projection
+    return np.concatenate([centred, subjects[:, None]], axis=1)
+
+
 def read_vectors(sentences: Sequence[str], subwords: Subwords, stream: Stream) -> Floats:
     pieces = [in_pieces(subwords.encode(each), _LONGEST_PIECE) for each in sentences]
     outputs = stream(subwords.single(ids) for each in pieces for ids in each)
@@ -83,11 +91,12 @@ def read_vectors(sentences: Sequence[str], subwords: Subwords, stream: Stream) -
     return np.asarray(sums / counts[:, None, None], np.float32)
 
 
-def directions(units: Sequence[Unit], row: int = 1) -> NDArray[np.float32]:
+def directions(units: Sequence[Unit], row: int) -> NDArray[np.float32]:
     """One row of each unit's vector at length 1, so that products are cosines."""
     rows = np.array([unit.vector[row] for unit in units], np.float32)
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 
 
+@lru_cache(50_000)
 def _bucket(word: str, count: int) -> int:
     return zlib.crc32(word.encode()) % count

@@ -28,6 +28,7 @@ _LONGEST_CORRUPTED = 12
 _LONGEST_IN_PARAGRAPHS = 20
 _LENGTHS = (2, 3, 4, 5, 6, 8, 8, 10, 12, 12, 20, 40)
 _INFORMAL_SHARE = 0.12
+_REORDERED_FOR_EACH_SHARE = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Case:
 
     trial: Trial
     origin: str
-    """`written`, `crossed`, `running`, `rated`, `answer` or `reply`."""
+    """`written`, `crossed`, `running`, `rated`, `reordered`, `answer` or `reply`."""
     family: str
     """Versions of one text share it, and so do texts that were rated against each other."""
     rating: float | None = None
@@ -83,6 +84,27 @@ def calibration_cases(corpora: list[Corpus], running_texts: int, seed: int) -> I
     yield from _plain_strays(corpora, tasks, random)
 
 
+def reordered_cases(corpora: list[Corpus], seed: int) -> Iterator[Case]:
+    """Many more texts and their shuffles, for a scorer that is quick enough to read them."""
+    random = Random(seed)
+    for corpus in corpora:
+        hosts = [p for p in corpus.passages if len(p.sentences) >= 4 and not p.repeats_itself]
+        for passage in hosts[: int(_REORDERED_FOR_EACH_SHARE * corpus.source.share)]:
+            for number, sentences in enumerate(_opening_and_extract(passage, random)):
+                shuffles = (trials.shuffled(passage.lang, [sentences], random) for _ in range(3))
+                for trial in (Trial.of("sound", passage.lang, [sentences]), *shuffles):
+                    yield Case(trial, "reordered", f"{passage.id} {number}")
+
+
+def _opening_and_extract(passage: Passage, random: Random) -> Iterator[list[str]]:
+    """In an extract, as in a summary, neighbours are linked less closely."""
+    first, *rest = passage.sentences[:25]
+    count = random.randint(3, 9)
+    yield [first, *rest[:count]]
+    if len(rest) >= 1.5 * count:
+        yield [first, *sorted(random.sample(rest, count), key=rest.index)]
+
+
 def _plain_strays(corpora: list[Corpus], tasks: Tasks, random: Random) -> Iterator[Case]:
     """Written strays stay near their subject. These come from another everyday text altogether."""
     for corpus in (each for each in corpora if each.source.form == "edited"):
@@ -118,11 +140,10 @@ def _paragraph_cases(
         (corpus, passage)
         for corpus in corpora
         for passage in corpus.passages
-        if _has_paragraphs(passage) and not passage.repeats_itself
+        if passage.has_paragraphs(3, _LONGEST_IN_PARAGRAPHS) and not passage.repeats_itself
     ]
     random.shuffle(hosts)
-    # Paragraphs matter most in essays, which are few among the texts.
-    hosts.sort(key=lambda each: each[0].source.genre != "essays")
+    hosts.sort(key=lambda each: not each[0].source.for_paragraphs)
     for corpus, passage in hosts[:count]:
         lang, paragraphs = passage.lang, trials.paragraphs_of(passage, _LONGEST_IN_PARAGRAPHS)
         foreign = tasks.foreign(corpus, passage, random, near=0.8)
@@ -132,11 +153,6 @@ def _paragraph_cases(
             trials.with_foreign_paragraph(lang, paragraphs, foreign, random),
         ):
             yield Case(trial, "running", f"paragraphs of {passage.id}")
-
-
-def _has_paragraphs(passage: Passage) -> bool:
-    count = len(passage.paragraph_starts)
-    return count >= 3 and 1.8 * count <= len(passage.sentences) <= _LONGEST_IN_PARAGRAPHS
 
 
 def _answer_cases(tasks: Tasks, count: int, random: Random) -> Iterator[Case]:

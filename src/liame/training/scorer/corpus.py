@@ -3,11 +3,12 @@
 import gzip
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from liame.evaluation.splits import split_of
 from liame.readers.labels import Split
@@ -18,6 +19,7 @@ from liame.text.prose import read_prose
 from liame.training.scorer.recipe import Form, Recipe, Source
 
 Row = dict[str, Any]
+Entry = TypeVar("Entry")
 
 _MOST_SENTENCES = 100
 # In letters. Shorter sentences recur by chance.
@@ -42,6 +44,16 @@ class Passage:
     def paragraph_starts(self) -> list[int]:
         numbers = self.paragraphs
         return [at for at in range(len(numbers)) if not at or numbers[at] != numbers[at - 1]]
+
+    def by_paragraph(self, entries: Sequence[Entry]) -> list[list[Entry]]:
+        """`entries` has one for each of its first sentences."""
+        starts = [at for at in self.paragraph_starts if at < len(entries)]
+        return [list(entries[start:end]) for start, end in pairwise([*starts, len(entries)])]
+
+    def has_paragraphs(self, least: int, most_sentences: int) -> bool:
+        """A line for each sentence makes no paragraphs."""
+        count = len(self.paragraph_starts)
+        return count >= least and 1.8 * count <= len(self.sentences) <= most_sentences
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """Fit the decision layer, on what the networks see in validation texts."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -21,14 +22,14 @@ from liame.training.scorer.small_layers import minimise, standardise
 from liame.training.trainable import TrainableLayers
 
 _FOLDS = 4
-_DECAYS = {"faults": 4e-3, "disorder": 5e-3, "quality": 5e-3, "grade": 1e-2}
+_DECAYS = {"faults": 4e-3, "disorder": 5e-3, "quality": 5e-3, "grade": 4e-3}
 # Without a close reader these written faults could only be guessed, as from a "however".
 _OF_CLOSE_READING = ("contradiction", "connective", "reference", "repetition")
 
 # Weights of texts, by origin and by kind. Crossed sets are harder than everyday faults, wrong
 # connectives are far rarer than among our written faults, and a shuffle of a real text is
 # often harmless.
-_WEIGHTS = {"crossed": 0.15, "rated": 0.0}
+_WEIGHTS = {"crossed": 0.15, "rated": 0.0, "reordered": 0.0}
 _WEIGHTS |= {"connective": 0.45, "shuffle": 0.7}
 _SOUND_WEIGHT = 2.0
 # Long sound texts are few among the calibration texts, and have the most chances of a false alarm.
@@ -37,7 +38,7 @@ _LONG_SOUND_WEIGHT = 3.0
 _SENTENCE_WEIGHTS = _WEIGHTS | {"shuffle": 0.1, "paragraph_shuffle": 0.4}
 # Weights of the pairs of a better and a worse text.
 _PAIRS_FOR_THE_VERDICT = {"order": 0.3, "fault": 0.5}
-_PAIRS_FOR_THE_GRADE = {"order": 1.0, "fault": 0.4, "rating": 0.3}
+_PAIRS_FOR_THE_GRADE = {"order": 2.5, "reordered": 4.0, "fault": 0.4, "rating": 0.3}
 
 
 class _Texts:
@@ -61,7 +62,7 @@ class _Texts:
 def fit_decision(
     readings: list[Reading], steps: int, seed: int, teacher: Judged | None = None
 ) -> tuple[TrainableLayers, Thresholds, Judged]:
-    """A `teacher` has judged the same texts, and its verdicts are learnt beside the labels."""
+    """A `teacher`'s verdicts on the same texts are learnt beside the labels."""
     torch.manual_seed(seed)
     layers = TrainableLayers()
     fit_relevance(layers, [each for each in readings if each.relevance], steps)
@@ -120,7 +121,7 @@ def _fit_verdict(
     targets = is_faulty
     if teacher:
         taught = dict(zip((r.case for r in teacher.readings), teacher.incoherence, strict=True))
-        targets = (targets + torch.tensor([taught[case] for case in cases]).sigmoid()) / 2
+        targets = (targets + torch.tensor([taught.get(case, 0.0) for case in cases]).sigmoid()) / 2
     weights *= 1 + (_SOUND_WEIGHT - 1) * (1 - is_faulty)
     weights *= 1 + (_LONG_SOUND_WEIGHT - 1) * (1 - is_faulty) * (texts.counts > SHORT_TEXT)
     pairs = _ranked_pairs(readings)
@@ -162,7 +163,7 @@ def _sentence_labels(readings: Sequence[Reading]) -> list[tuple[int, float]]:
 
 def _ranked_pairs(readings: Sequence[Reading]) -> dict[str, Tensor]:
     """Pairs of a better and a worse text: by order, by a fault, and by readers' ratings."""
-    pairs: dict[str, list[tuple[int, int]]] = {"order": [], "fault": [], "rating": []}
+    pairs: dict[str, list[tuple[int, int]]] = defaultdict(list)
     cases = [each.case for each in readings]
     for family in members_of([(case.origin, case.family) for case in cases]).values():
         for first, second in combinations(family, 2):
@@ -172,8 +173,9 @@ def _ranked_pairs(readings: Sequence[Reading]) -> dict[str, Tensor]:
                     is_better = one.rating > other.rating
                     pairs["rating"].append((first, second) if is_better else (second, first))
             elif one.trial.kind == "sound" != other.trial.kind:
-                pairs["order" if "shuffle" in other.trial.kind else "fault"].append((first, second))
-    return {name: torch.tensor(each) for name, each in pairs.items() if each}
+                name = "order" if "shuffle" in other.trial.kind else "fault"
+                pairs["reordered" if one.origin == "reordered" else name].append((first, second))
+    return {name: torch.tensor(each) for name, each in pairs.items()}
 
 
 def _ranking_loss(logits: Tensor, pairs: dict[str, Tensor], weights: dict[str, float]) -> Tensor:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, groupby, starmap
+from itertools import chain, starmap
 from pathlib import Path
 from random import Random
 
@@ -18,22 +18,31 @@ from liame.concurrency import available_cores, threaded_map
 from liame.encoders.encoder import Encoder
 from liame.encoders.hardware import has_bfloat16
 from liame.encoders.layers import Floats
+from liame.errors import LiameError
 from liame.files import atomic_path
 from liame.scoring.contextual.text_network import MOST_UNITS, Inputs, Relations, relate
-from liame.scoring.contextual.vectors import STEM_BUCKETS, Centring, Unit, read_vectors
+from liame.scoring.contextual.vectors import (
+    STEM_BUCKETS,
+    Centring,
+    Unit,
+    read_vectors,
+    with_subjects,
+)
 from liame.training.loop import optimise
 from liame.training.scorer.corpus import Corpus, Passage
+from liame.training.scorer.fit_subjects import fit_subjects
 from liame.training.scorer.recipe import Recipe
 from liame.training.trainable import TrainableLayers
 
 log = logging.getLogger(__name__)
 
-_RATE = 1.2e-3
+_RATE = 7e-4
 _WEIGHT_DECAY = 0.1
 _DROPOUT = 0.12
 _UNITS_PER_STEP = 320
 _PARAGRAPH_SHARE = 0.15
 _STRAY_SHARE = 0.35
+_SHUFFLES = 23
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +56,11 @@ def fit_text_network(
 ) -> dict[str, NDArray[np.float32]]:
     """`folder` keeps the encoder's vectors and the checkpoint."""
     running = [corpus for corpus in corpora if corpus.passages]
-    centring, sentences = _read(running, encoder, folder / "vectors")
+    # The geometric mean of its share and its size, since a small corpus is soon learnt by heart.
+    weights = [(each.source.share * sum(map(len, _learnt_from(each)))) ** 0.5 for each in running]
+    statistics, sentences = _read(running, weights, encoder, folder / "vectors")
     paragraphs = [list(map(_by_paragraph, texts)) for texts in sentences]
     rarity = _rarity([unit for texts in sentences for text in texts for unit in text.units])
-    # The geometric mean of its share and its size, since a small corpus is soon learnt by heart.
-    weights = [
-        (corpus.source.share * sum(len(text.units) for text in texts)) ** 0.5
-        for corpus, texts in zip(running, sentences, strict=True)
-    ]
     pools = {
         (by_paragraph, size): _Pool(texts, weights, size)
         for by_paragraph, texts in ((False, sentences), (True, paragraphs))
@@ -83,7 +89,6 @@ def fit_text_network(
     )
     steps, checkpoint = recipe.text_network_steps, folder / "text-network.pt"
     optimise(layers.trained, optimiser, loss_at, steps=steps, checkpoint=checkpoint, every=1000)
-    statistics = {f"centring.{name}": values for name, values in centring._asdict().items()}
     return layers.export("text.") | statistics | {"rarity": rarity}
 
 
@@ -140,27 +145,51 @@ def _loss(relations: Relations, has_stray: Tensor) -> Tensor:
         + 0.3 * functional.cross_entropy(relations.opens, torch.zeros_like(closer))
         + 0.2 * functional.cross_entropy(relations.closes, closer)
     )
-    return loss
+    return loss + _order_loss(Relations(*(each[~has_stray] for each in relations)))
+
+
+def _order_loss(relations: Relations) -> Tensor:
+    """The written order should beat its shuffles, by all the relations together."""
+    texts, size = relations.opens.shape
+    orders = torch.vstack([torch.arange(size), torch.rand(_SHUFFLES, size).argsort()])
+    places = orders.argsort()
+    precedes = (places[:, :, None] < places[:, None]).float()
+    merits = (
+        0.75 * relations.next[:, orders[:, :-1], orders[:, 1:]].sum(-1)
+        + 0.6 * torch.einsum("tij,oij->to", relations.before, precedes) / size
+        + 0.6 * relations.opens[:, orders[:, 0]]
+        + 0.7 * relations.closes[:, orders[:, -1]]
+    )
+    return functional.softplus(merits[:, 1:] - merits[:, :1]).sum() / max(1, texts * _SHUFFLES)
 
 
 def _read(
-    corpora: list[Corpus], encoder: Encoder, folder: Path
-) -> tuple[Centring, list[list[_Text]]]:
+    corpora: list[Corpus], weights: list[float], encoder: Encoder, folder: Path
+) -> tuple[dict[str, Floats], list[list[_Text]]]:
+    """The weights that are measured on the vectors, and each corpus's texts."""
     encoded = [list(_encoded(corpus, encoder, folder)) for corpus in corpora]
     by_language = defaultdict(list)
     for passage, vectors in chain.from_iterable(encoded):
         by_language[passage.lang].append(vectors)
     centring = Centring.of(list(map(np.vstack, by_language.values())))
+    for _, vectors in chain.from_iterable(encoded):
+        vectors[:] = centring(vectors)
+    subjects = fit_subjects([[vectors for _, vectors in each] for each in encoded], weights)
 
     def text(passage: Passage, vectors: Floats) -> _Text:
-        centred = centring(vectors).astype(np.float16)
-        return _Text(passage, list(map(Unit.of, passage.sentences, centred)))
+        rows = with_subjects(vectors, subjects).astype(np.float16)
+        return _Text(passage, list(map(Unit.of, passage.sentences, rows)))
 
-    return centring, [list(starmap(text, each)) for each in encoded]
+    statistics = {f"centring.{name}": values for name, values in centring._asdict().items()}
+    return statistics | {"subjects": subjects}, [list(starmap(text, each)) for each in encoded]
+
+
+def _learnt_from(corpus: Corpus) -> list[tuple[str, ...]]:
+    return [passage.sentences[: corpus.source.most_sentences] for passage in corpus.passages]
 
 
 def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> Iterator[tuple[Passage, Floats]]:
-    texts = [passage.sentences[: corpus.source.most_sentences] for passage in corpus.passages]
+    texts = _learnt_from(corpus)
     # Files of one name may lie in two folders.
     file = folder / f"{'-'.join(Path(corpus.source.name).parts[-2:])}.npy"
     if not file.exists():
@@ -173,14 +202,14 @@ def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> Iterator[tuple[P
         folder.mkdir(parents=True, exist_ok=True)
         with atomic_path(file) as scratch, scratch.open("wb") as target:
             np.save(target, np.vstack(list(threaded_map(encode, texts, available_cores()))))
-    ends = np.cumsum([len(each) for each in texts])
-    return zip(corpus.passages, np.split(np.load(file), ends[:-1]), strict=True)
+    vectors, ends = np.load(file), np.cumsum([len(each) for each in texts])
+    if len(vectors) != ends[-1]:
+        raise LiameError(f"{corpus.source.name} has changed since {file} was written. Start anew.")
+    return zip(corpus.passages, np.split(vectors, ends[:-1]), strict=True)
 
 
 def _by_paragraph(text: _Text) -> _Text:
-    numbered = zip(text.passage.paragraphs, text.units, strict=False)
-    paragraphs = [[unit for _, unit in each] for _, each in groupby(numbered, lambda n: n[0])]
-    return _Text(text.passage, list(map(Unit.merged, paragraphs)))
+    return _Text(text.passage, list(map(Unit.merged, text.passage.by_paragraph(text.units))))
 
 
 def _rarity(units: Sequence[Unit]) -> NDArray[np.float32]:

@@ -16,12 +16,21 @@ _CALLED_INCOHERENT = 0.05
 _MARKED = 0.08
 _RUN_ON = 0.03
 _LEAST_PRECISION = 0.6
+# In sentences.
+_LONGER = 8
 # These say no more than that a sentence does not fit, so they are right on any faulty one.
 _GENERAL = ("off_topic", "transition")
 
 
 def verdict_limit(judged: Judged) -> float:
-    return _limit(judged.readings, judged.incoherence, _CALLED_INCOHERENT)
+    """Longer texts have more chances of a false alarm, so the share must hold among them too."""
+    limit = _limit(judged.readings, judged.incoherence, _CALLED_INCOHERENT)
+    longer = [
+        _is_sound(each, "running") and len(each.faulty) >= _LONGER for each in judged.readings
+    ]
+    if not any(longer):
+        return limit
+    return max(limit, float(np.quantile(judged.incoherence[longer], 1 - _CALLED_INCOHERENT)))
 
 
 def fit_thresholds(judged: Judged, readings: Sequence[Reading]) -> Thresholds:
@@ -46,14 +55,14 @@ def _limit(readings: Sequence[Reading], values: NDArray[np.floating], share: flo
     """The least value that no more than `share` of the sound texts reach, written or running."""
     limits = []
     for origin in ("written", "running"):
-        chosen = [
-            (each.case.trial.kind, each.case.origin) == ("sound", origin)
-            and len(each.faulty) <= SHORT_TEXT
-            for each in readings
-        ]
+        chosen = [_is_sound(each, origin) and len(each.faulty) <= SHORT_TEXT for each in readings]
         if any(chosen):
             limits.append(float(np.quantile(values[chosen], 1 - share)))
     return max(limits)
+
+
+def _is_sound(reading: Reading, origin: str) -> bool:
+    return (reading.case.trial.kind, reading.case.origin) == ("sound", origin)
 
 
 def _precise_kinds(judged: Judged, lang: str, least_logit: float) -> list[str]:

@@ -33,6 +33,8 @@ class Source:
     drop: dict[str, str] = field(default_factory=dict)
     skip: str = ""
     """Matches what is cut from the start of each text."""
+    for_paragraphs: bool = False
+    """Whether its texts are the first choice for calibrating what is said of paragraphs."""
 
     @property
     def is_everyday(self) -> bool:
@@ -63,7 +65,7 @@ class Recipe:
     reader: Backbone
     ranks: list[int]
     """The adapter's rank in each layer of the reader that is used."""
-    text_network_steps: int = 10_000
+    text_network_steps: int = 6500
     decision_steps: int = 300
     calibration_texts: int = 1300
     seed: int = 1

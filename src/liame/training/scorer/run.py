@@ -17,7 +17,13 @@ from liame.modelstore.downloads import Backbone
 from liame.modelstore.folder import FAST, Description, ModelFolder
 from liame.scoring.contextual.networks import Networks, sentence_encoder
 from liame.training.run_folder import FORMAT_VERSION, RUN_FILE, RunFolder
-from liame.training.scorer.calibration_set import Case, Judged, calibration_cases, read_cases
+from liame.training.scorer.calibration_set import (
+    Case,
+    Judged,
+    calibration_cases,
+    read_cases,
+    reordered_cases,
+)
 from liame.training.scorer.card import write_scorer_card
 from liame.training.scorer.corpus import load_corpora
 from liame.training.scorer.fit_decision import fit_decision
@@ -40,17 +46,18 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     log.info("Training the close reader.")
     reader = fit_reader(recipe, training, hardware, run.path)
     cases = list(calibration_cases(validation, recipe.calibration_texts, recipe.seed))
+    reordered = list(reordered_cases(validation, recipe.seed))
     teacher = None
-    for folder, backbone, pooling, weights in (
-        (run.path, recipe.sentence_encoder, recipe.sentence_pooling, reader),
-        (run.path / FAST, recipe.fast_encoder, recipe.fast_pooling, {}),
+    for folder, backbone, pooling, weights, more in (
+        (run.path, recipe.sentence_encoder, recipe.sentence_pooling, reader, []),
+        (run.path / FAST, recipe.fast_encoder, recipe.fast_pooling, {}, reordered),
     ):
         log.info("Training the text network of %s.", folder)
         encoder = sentence_encoder(backbone, pooling, available_cores())
         weights = weights | fit_text_network(recipe, training, encoder, folder)
         log.info("Calibrating it, quantised, on validation texts.")
         description = describe(recipe, backbone, pooling, weights)
-        model, teacher = calibrate(folder, description, weights, cases, recipe, teacher)
+        model, teacher = calibrate(folder, description, weights, cases + more, recipe, teacher)
         write_scorer_card(model, recipe, training, teacher)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from random import Random
 
 from liame.corruption.informal import make_informal
@@ -68,8 +67,7 @@ def trial_of(example: Example) -> Trial:
 
 
 def paragraphs_of(passage: Passage, most_sentences: int) -> Paragraphs:
-    numbered = zip(passage.paragraphs[:most_sentences], passage.sentences, strict=False)
-    return [[sentence for _, sentence in run] for _, run in groupby(numbered, lambda each: each[0])]
+    return passage.by_paragraph(passage.sentences[:most_sentences])
 
 
 def as_written(passage: Passage, most_sentences: int) -> Trial:
