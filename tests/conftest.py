@@ -11,6 +11,8 @@ import pytest
 from hypothesis import settings
 
 import liame  # Switches off telemetry before any test imports a library.
+from fakes import FakeScorer
+from liame.scoring.scorer import shared_scorer
 from samples import ROOT, stories
 
 # The test networks are tiny, and on a busy machine torch's threads only wait for each other.
@@ -46,7 +48,14 @@ def spacy_pipelines(need):
 
 @pytest.fixture(scope="session")
 def scorer():
-    return liame.Scorer()
+    return shared_scorer(None, None, "cpu")
+
+
+@pytest.fixture
+def fake_scorer(monkeypatch):
+    """Commands that run in this process load no model."""
+    for name in ("cli.score.Scorer", "cli.evaluate.Scorer", "cluster.shards.shared_scorer"):
+        monkeypatch.setattr(f"liame.{name}", FakeScorer)
 
 
 @pytest.fixture(scope="session")
@@ -64,6 +73,21 @@ def process():
         )
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shipped_scorers_load_once():
+    """For the commands that run in this process."""
+
+    def load(model, threads, device):
+        if model in (None, "fast"):
+            return shared_scorer(model, threads, device)
+        return liame.Scorer(model, threads=threads, device=device)
+
+    with pytest.MonkeyPatch.context() as patch:
+        for command in ("score", "evaluate"):
+            patch.setattr(f"liame.cli.{command}.Scorer", load)
+        yield
 
 
 @pytest.fixture

@@ -1,19 +1,16 @@
-"""A scorer with no model, for tests of bulk and plumbing. Run as a script, it serves the page.
-
-It splits texts as the real one does, and marks the sentences that hold a cue.
-"""
+"""Stand-ins for the models, for tests of bulk and plumbing. Run as a script, it serves the page."""
 
 import json
 import logging
 import re
 import sys
 import time
-from itertools import tee
 
 from liame.concurrency import threaded_map
-from liame.scoring.result import Break, Result
-from liame.text.document import Span, as_document, as_documents
-from liame.text.prose import read_prose
+from liame.llm.chat import Reply
+from liame.scoring.result import Assessment, Break
+from liame.scoring.scorer import Scorer
+from liame.text.document import Span
 
 CUES = {
     "off_topic": "claras em neve|goalkeeper",
@@ -28,34 +25,39 @@ SLOW = "Take your time"
 """Each sentence that holds this takes a second to judge."""
 
 
-class FakeScorer:
+class FakeJudge:
+    """Marks the sentences that hold a cue."""
+
+    least_sentences = 1
+    texts_at_once = 2
+
+    def begin(self):
+        return _assess
+
+
+class FakeScorer(Scorer):
     signature = "model:fake"
 
-    def score(self, text, *, lang=None, markup="auto"):
-        document = as_document(text, "1", lang, markup)
-        prose = read_prose(document)
-        for _ in threaded_map(time.sleep, [1] * prose.text.count(SLOW), 1):
-            pass
-        judged = _judged(prose) if prose.status == "ok" else {}
-        if document.context and prose.status in ("ok", "too_short"):
-            judged |= _against(document.context, prose, judged.get("breaks", ()))
-        return Result(
-            id=document.id,
-            lang=prose.lang,
-            status=prose.status,
-            sentences=tuple(Span(each.start, each.end) for each in prose.sentences),
-            signature=self.signature,
-            message=prose.message,
-            text=prose.text if prose.extracted else None,
-            **judged,
-        )
+    def __init__(self, *_, **__):
+        self._judge = FakeJudge()
 
-    def score_many(self, texts):
-        return threaded_map(self.score, as_documents(texts), 2)
 
-    def with_results(self, documents):
-        kept, scored = tee(documents)
-        return zip(kept, self.score_many(scored), strict=True)
+class FakeWriter:
+    """Tells a plot word for word, and knows one event."""
+
+    def __init__(self, *_, **__):
+        pass
+
+    def ask(self, prompts):
+        plots = (each.question.replace(" ||", ".") for each in prompts)
+        return [Reply("fetch the keys" if each.endswith("?") else f"{each}.") for each in plots]
+
+
+def _assess(prose):
+    for _ in threaded_map(time.sleep, [1] * prose.text.count(SLOW), 1):
+        pass
+    found = _judged(prose) if prose.status == "ok" else Assessment(None, None)
+    return _in_context(prose, found) if prose.context else found
 
 
 def _judged(prose):
@@ -66,9 +68,7 @@ def _judged(prose):
         (0.1 if index in marked else 0.6) + len(each.text) % 37 / 100
         for index, each in enumerate(prose.sentences)
     ]
-    score = min(links[1:])
-    verdict = "coherent" if score >= 0.5 else "incoherent"
-    return {"score": score, "verdict": verdict, "breaks": breaks, "links": (None, *links[1:])}
+    return Assessment(min(links[1:]), breaks, links=(None, *links[1:]))
 
 
 def _breaks(prose):
@@ -83,14 +83,15 @@ def _breaks(prose):
                 yield Break(index, sentence.start, sentence.end, kind, 0.9, related, focus)
 
 
-def _against(context, prose, breaks):
+def _in_context(prose, found):
     """A text answers its context if they share a long word."""
-    asked, said = (set(re.findall(r"\w{5,}", text.lower())) for text in (context, prose.text))
+    texts = (" ".join(prose.context), prose.text)
+    asked, said = (set(re.findall(r"\w{5,}", text.lower())) for text in texts)
     if asked & said:
-        return {"relevance": 0.9}
+        return found._replace(relevance=0.9)
     first = prose.sentences[0]
     off_prompt = Break(0, first.start, first.end, "off_prompt", 0.8, None)
-    return {"relevance": 0.2, "breaks": (off_prompt, *breaks)}
+    return found._replace(relevance=0.2, breaks=(off_prompt, *(found.breaks or ())))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 import gzip
-import subprocess
 import sys
 import time
 
@@ -7,13 +6,13 @@ import psutil
 import pyarrow.parquet
 import pytest
 
-from samples import read_jsonl, records, refusal, stories, write_jsonl
+from samples import FAST, read_jsonl, records, refusal, stories, write_jsonl
 
 
 @pytest.fixture
 def shards(tmp_path):
     (folder := tmp_path / "shards").mkdir()
-    rows = [{"text": text} for text in stories(120)]
+    rows = [{"text": text} for text in stories(600)]
     for number in range(4):
         write_jsonl(folder / f"part-{number}.jsonl", rows[number::6])
     lines = write_jsonl(tmp_path / "lines", rows[4::6]).read_bytes()
@@ -27,7 +26,7 @@ def outputs(folder):
 
 
 def start_and_wait_for_work(shards, out):
-    options = ["--cluster", "local", "--threads", "2", "-o", out]
+    options = ["--cluster", "local", "--threads", "2", "-o", out, *FAST]
     driver = psutil.Popen([sys.executable, "-m", "liame", "score", shards, *options])
     while not list(out.glob(".*.jsonl.*.partial")):
         assert driver.poll() is None
@@ -41,7 +40,7 @@ def test_a_cluster_on_loopback_survives_a_killed_worker(cli, shards, tmp_path):
     workers[0].kill()
     assert driver.wait() == 0
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
-    assert outputs(out) == records(cli("score", shards, "--format", "jsonl"))
+    assert outputs(out) == records(cli("score", shards, "--format", "jsonl", *FAST))
     assert len(list(out.iterdir())) == 7
 
 
@@ -53,9 +52,9 @@ def test_a_run_resumes_without_a_cluster_after_its_driver_is_killed(cli, shards,
     driver.wait()
     finished = {file: file.stat().st_mtime_ns for file in out.glob("*.jsonl")}
     assert len(finished) < 6
-    assert "--resume" in refusal(cli("score", shards, "-o", out))
-    assert cli("score", shards, "-o", out, "--resume").returncode == 0
-    assert outputs(out) == records(cli("score", shards, "--format", "jsonl"))
+    assert "--resume" in refusal(cli("score", shards, "-o", out, *FAST))
+    assert cli("score", shards, "-o", out, "--resume", *FAST).returncode == 0
+    assert outputs(out) == records(cli("score", shards, "--format", "jsonl", *FAST))
     assert finished == {file: file.stat().st_mtime_ns for file in finished}
     assert all(not each.is_running() or each.status() == "zombie" for each in workers)
 
@@ -85,13 +84,13 @@ def test_a_run_keeps_its_context_and_model_but_stores_no_text(cli, scorer, tmp_p
     assert "'context' changed" in refusal(cli(*resume, "Who won?"))
 
 
-def test_a_shard_is_scored_whatever_its_name_starts_with(cli, tmp_path):
+def test_a_shard_is_scored_whatever_its_name_starts_with(cli, fake_scorer, tmp_path):
     shard = write_jsonl(tmp_path / "_a.jsonl", [{"text": text} for text in stories(2)])
     assert cli("score", shard, "--resume", "-o", tmp_path / "out").returncode == 0
     assert len(outputs(tmp_path / "out")) == 2
 
 
-def test_a_damaged_shard_fails_alone(cli, tmp_path):
+def test_a_damaged_shard_fails_alone(cli, fake_scorer, tmp_path):
     (folder := tmp_path / "shards").mkdir()
     whole = write_jsonl(folder / "b.jsonl", [{"text": text} for text in stories(3)]).read_bytes()
     (folder / "a.jsonl.gz").write_bytes(gzip.compress(whole)[:-20])
@@ -101,17 +100,9 @@ def test_a_damaged_shard_fails_alone(cli, tmp_path):
     assert [file.name for file in (tmp_path / "out").glob("*.jsonl")] == ["b.jsonl"]
 
 
-def test_sample_estimates_and_writes_nothing(shards, tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "liame",
-        "score",
-        shards,
-        "--sample",
-        "10",
-        "-o",
-        tmp_path / "out",
-    ]
-    assert "Scored 10 of 120 texts" in subprocess.check_output(command, text=True)
+def test_sample_estimates_and_writes_nothing(cli, fake_scorer, shards, tmp_path):
+    assert (
+        "Scored 10 of 600 texts"
+        in cli("score", shards, "--sample", 10, "-o", tmp_path / "out").stdout
+    )
     assert not (tmp_path / "out").exists()

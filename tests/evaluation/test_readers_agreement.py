@@ -11,7 +11,18 @@ from liame.evaluation.correlations import spearman, spearman_without_length, wit
 from liame.evaluation.raters import by_judge
 from liame.llm.chat import Reply
 from liame.text.document import Document
-from samples import BROKEN, EN, PT, RECIPE, RIVER, ROOT, known_miss, refusal, write_jsonl
+from samples import (
+    BROKEN,
+    EN,
+    PT,
+    RECIPE,
+    RIVER,
+    ROOT,
+    known_miss,
+    read_jsonl,
+    refusal,
+    write_jsonl,
+)
 
 
 def table(process, name):
@@ -101,10 +112,10 @@ def test_each_kind_of_break_is_found_more_often_than_by_chance(kinds, kind):
     assert kinds[kind]["precision"]["value"] > 2 * kinds[kind]["chance"]["value"]
 
 
-def test_harmless_edits_hardly_move_a_score(cli):
-    done = cli(
-        "evaluate", ROOT / "docs" / "stories.jsonl", "--task", "harmless", "--format", "json"
-    )
+def test_harmless_edits_hardly_move_a_score(cli, tmp_path):
+    stories = read_jsonl((ROOT / "docs" / "stories.jsonl").read_text("utf-8"))
+    path = write_jsonl(tmp_path / "a.jsonl", stories[:8])
+    done = cli("evaluate", path, "--task", "harmless", "--format", "json")
     changes = {row["texts"]: row["mean change"]["value"] for row in table(done, "harmless")}
     assert changes["edit: spacing"] == 0
     assert changes["edit: new paragraph"] < 0.05

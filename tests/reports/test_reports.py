@@ -23,7 +23,7 @@ def posts(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["txt", "jsonl", "csv", "html"])
-def test_names_and_deleted_posts_stay_out_unless_asked_for(cli, posts, suffix):
+def test_names_and_deleted_posts_stay_out_unless_asked_for(cli, fake_scorer, posts, suffix):
     out = posts.with_name(f"report.{suffix}")
     for keep in ([], ["--keep", "userfullname,message"]):
         assert cli("score", posts, "-o", out, *keep).returncode == 0
@@ -96,7 +96,7 @@ def test_a_workbook_on_a_full_disk_fails_as_any_file_does(posts, monkeypatch):
     assert list(posts.parent.iterdir()) == [posts]
 
 
-def test_a_kept_column_never_replaces_a_result(cli, tmp_path):
+def test_a_kept_column_never_replaces_a_result(cli, fake_scorer, tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": PT, "score": 900}])
     (record,) = records(cli("score", path, "--keep", "score", "--format", "jsonl"))
     assert record["score"] <= 1 < record["input_score"]
@@ -113,7 +113,7 @@ def test_min_score_writes_the_rows_that_pass(cli, tmp_path):
     assert passed == rows[0]
 
 
-def test_json_stays_valid_whatever_a_kept_column_holds(cli, tmp_path):
+def test_json_stays_valid_whatever_a_kept_column_holds(cli, fake_scorer, tmp_path):
     (path := tmp_path / "a.jsonl").write_text('{"text": "\\ud83d", "x": NaN, "id": "\\ud83d"}\n')
     written = cli("score", path, "--keep", "x", "--format", "json").stdout
     assert json.loads(written, parse_constant=pytest.fail)[0]["x"] is None

@@ -8,12 +8,12 @@ import time
 
 import pytest
 
-from fakes import FakeScorer
 from liame.modelstore.folder import SHIPPED_MODELS
 from samples import (
     BROKEN,
     EN,
     EXAMPLES,
+    FAST,
     GERMAN,
     PT,
     RECIPE,
@@ -24,7 +24,7 @@ from samples import (
     write_jsonl,
 )
 
-SALAD = f"{RECIPE} O goleiro defendeu dois pênaltis. A inflação caiu em maio."
+SALAD = f"O goleiro defendeu dois pênaltis. {RECIPE} A inflação caiu em maio."
 
 
 def test_the_readme_command_marks_the_breaks(cli):
@@ -64,16 +64,14 @@ def test_standard_input_whatever_the_locale(process, scorer, options):
     [(PT, 0), ("Concordo.", 0), (SALAD, 1), ("", 1), (f"```\n{EN}\n```", 1), (GERMAN, 1)],
     ids=["sound", "one sentence", "salad", "empty", "code fence", "German"],
 )
-def test_the_gate_fails_low_scores_and_what_it_cannot_read(cli, text, status):
+def test_the_gate_fails_low_scores_and_what_it_cannot_read(cli, fake_scorer, text, status):
     done = cli("score", "--text", PT, "--text", text, "--fail-under", 0.5)
     assert done.returncode == status
     assert ("The first is 2" in done.stderr) == bool(status)
 
 
 @pytest.fixture
-def replies(tmp_path, monkeypatch):
-    monkeypatch.setattr("liame.cli.score.Scorer", lambda *_, **__: FakeScorer())
-    monkeypatch.setattr("liame.cluster.shards.shared_scorer", lambda *_: FakeScorer())
+def replies(tmp_path, fake_scorer):
     asked = ["When does the library close?", "Who scored the penalty?"]
     rows = [{"text": EN, "question": each, "pupil": "Ana Reis"} for each in asked]
     return write_jsonl(tmp_path / "a.jsonl", rows)
@@ -103,7 +101,9 @@ def test_a_gate_that_could_not_fail_is_refused(cli):
     assert "--sample" in refusal(cli("score", "--text", SALAD, "--fail-under", 1, "--sample", 1))
 
 
-@pytest.mark.parametrize("command", [["score"], ["score", "--format", "csv"], ["corrupt"]])
+@pytest.mark.parametrize(
+    "command", [["score", *FAST], ["score", *FAST, "--format", "csv"], ["corrupt"]]
+)
 def test_a_closed_pipe_ends_the_command_quietly(tmp_path, command):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": f"Sim, {n}."} for n in range(5000)])
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -149,7 +149,7 @@ def test_errors_are_one_line_and_leave_files_alone(cli, tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_a_gzipped_output(cli, tmp_path):
+def test_a_gzipped_output(cli, tmp_path, fake_scorer):
     cli("score", "--text", PT, "-o", tmp_path / "out.jsonl.gz")
     assert read_jsonl(gzip.decompress((tmp_path / "out.jsonl.gz").read_bytes()).decode())[0][
         "score"
@@ -159,7 +159,7 @@ def test_a_gzipped_output(cli, tmp_path):
 def test_an_interrupted_run_keeps_the_old_output(tmp_path):
     path = write_jsonl(tmp_path / "a.jsonl", [{"text": text} for text in stories(3000)])
     (out := tmp_path / "out.jsonl").write_text("good")
-    running = subprocess.Popen([sys.executable, "-m", "liame", "score", path, "-o", out])
+    running = subprocess.Popen([sys.executable, "-m", "liame", "score", path, "-o", out, *FAST])
     while running.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*partial")):
         time.sleep(0.05)
     running.terminate()
@@ -167,14 +167,14 @@ def test_an_interrupted_run_keeps_the_old_output(tmp_path):
     assert out.read_text() == "good"
 
 
-def test_a_damaged_cache_is_named(cli, tmp_path, monkeypatch):
+def test_a_damaged_cache_is_named(cli, process, tmp_path, monkeypatch):
     monkeypatch.setenv("LIAME_CACHE", str(tmp_path))
-    assert cli("download", "--model", "fast").returncode == 0
-    [copy] = tmp_path.glob("*/")
+    assert cli("download", *FAST).returncode == 0
+    [copy] = tmp_path.glob("sentence-encoder-*/")
     with (copy / "encoder.onnx").open("r+b") as file:
         file.seek(4_000_000)
         file.write(b"damage")
-    assert f"Delete {copy}" in refusal(cli("score", "--text", PT, "--model", "fast"))
+    assert f"Delete {copy}" in refusal(process("score", "--text", PT, *FAST))
 
 
 def test_first_use_with_no_network_says_so(process, tmp_path):

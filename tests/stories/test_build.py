@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from fakes import FakeWriter
 from liame.llm.chat import Reply
 from liame.stories.adversarial import filtered, swapped
 from liame.stories.choosers import Question, TunedChooser
@@ -25,7 +26,19 @@ def lines(path):
     return read_jsonl(path.read_text("utf-8"))
 
 
-def test_the_quick_preset_builds_a_corpus_and_skips_finished_stages(cli, tmp_path):
+def test_the_quick_presets_own_models_tell_a_story(cli, tmp_path):
+    texts = ("Tom bought a tent. A storm tore it open.", "Ana baked a cake. Her son ate it.")
+    source = write_jsonl(tmp_path / "in.jsonl", [{"text": text} for text in texts])
+    command = "stories", "write", source, "--out", tmp_path / "out", "--preset", "quick"
+    done = cli(*command, "--candidates", 2, "--negatives", 1)
+    assert done.returncode == 0, done.stderr
+    [story, *_] = lines(next(tmp_path.glob("out/stages/write-*/records.jsonl")))
+    assert story["reconstruction"] in texts
+    assert story["candidates"][0]["text"] not in texts
+
+
+def test_a_build_makes_a_corpus_and_skips_finished_stages(cli, tmp_path, monkeypatch, tiny_encoder):
+    monkeypatch.setattr("liame.stories.build.open_language_model", FakeWriter)
     bad = [
         {"id": "short", "text": "Hi."},
         {"id": "de", "text": GERMAN},
@@ -33,7 +46,7 @@ def test_the_quick_preset_builds_a_corpus_and_skips_finished_stages(cli, tmp_pat
     ]
     source, out = write_jsonl(tmp_path / "in.jsonl", STORIES[:6] + bad), tmp_path / "out"
     command = "stories", "build", source, "--out", out, "--preset", "quick"
-    command += "--candidates", 4, "--negatives", 2
+    command += "--candidates", 4, "--negatives", 2, "--encoder", tiny_encoder("bert")
     done = cli(*command)
     assert done.returncode == 0, done.stderr
     assert "low quality" in done.stderr

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 import torch
 import transformers
@@ -22,14 +24,19 @@ def network_of(kind):
     return transformers.AutoModelForSeq2SeqLM.from_config(config).eval()
 
 
+@cache
 @torch.inference_mode()
+def whole_pass(network, source, prefix):
+    ids = {"input_ids": torch.tensor([source]), "decoder_input_ids": torch.tensor([prefix])}
+    output = network(**ids, output_hidden_states=True)
+    return output.logits[0, -1].softmax(0), output.decoder_hidden_states[-1][0]
+
+
 def by_definition(network, source, search):
-    """One input, no cache, and a whole pass for every candidate."""
+    """One input, no cache of keys and values, and a whole pass for every candidate."""
 
     def run(prefix):
-        ids = {"input_ids": torch.tensor([source]), "decoder_input_ids": torch.tensor([prefix])}
-        output = network(**ids, output_hidden_states=True)
-        return output.logits[0, -1].softmax(0), output.decoder_hidden_states[-1][0]
+        return whole_pass(network, tuple(source), tuple(prefix))
 
     def worth(token):
         states = run([*written, token])[1]

@@ -22,7 +22,7 @@ from liame.stories.corpus import translated
 from liame.stories.plots import chunks, prompted_plots
 from liame.stories.settings import Settings
 from liame.text.document import Document
-from samples import EN, LIBRARY, ROOT, read_jsonl
+from samples import EN, LIBRARY, ROOT, read_jsonl, write_jsonl
 
 KEY = "secret-key-123456"
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -185,8 +185,10 @@ def test_a_portuguese_corpus_is_written_by_the_endpoint(mock, cli, tmp_path, spa
 
     mock.answer = answer
     models = [f"--{job}=llm" for job in ("generator", "event-model", "translator")]
+    stories = read_jsonl((ROOT / "docs" / "stories.jsonl").read_text("utf-8"))
+    source, out = write_jsonl(tmp_path / "in.jsonl", stories[:6]), tmp_path / "out"
     done = cli(
-        *("stories", "build", ROOT / "docs" / "stories.jsonl", "--out", tmp_path, *models),
+        *("stories", "build", source, "--out", out, *models),
         *(
             "--llm",
             "m",
@@ -200,11 +202,11 @@ def test_a_portuguese_corpus_is_written_by_the_endpoint(mock, cli, tmp_path, spa
         ),
     )
     assert done.returncode == 0, done.stderr
-    texts = read_jsonl((tmp_path / "train.jsonl").read_text("utf-8"))
+    texts = read_jsonl((out / "train.jsonl").read_text("utf-8"))
     assert {(each["lang"], each["text"][:4]) for each in texts} == {("pt", "Eis:")}
-    rejected = read_jsonl((tmp_path / "rejects.jsonl").read_text("utf-8"))
+    rejected = read_jsonl((out / "rejects.jsonl").read_text("utf-8"))
     assert [(each["id"], each["stage"]) for each in rejected] == [("story-2", "plots")]
-    written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    written = b"".join(path.read_bytes() for path in out.rglob("*") if path.is_file())
     assert KEY.encode() not in written + done.stderr.encode()
 
 
