@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from threading import Event
+from functools import cache
+from threading import Event, Semaphore
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -19,6 +20,16 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def turns(work: str, count: int) -> Semaphore:
+    """Lets `count` threads do `work` at once. A forked process starts with every turn free."""
+    return _semaphore(os.getpid(), work, count)
+
+
+@cache
+def _semaphore(process: int, work: str, count: int) -> Semaphore:
+    return Semaphore(count)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from threading import Semaphore
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from liame.cache import built_folder
-from liame.concurrency import in_order
+from liame.concurrency import in_order, turns
 from liame.encoders.checkpoint import Checkpoint
 from liame.encoders.encoder import Outputs, Stream
 from liame.encoders.pooling import Pooling
@@ -98,21 +97,15 @@ class OnnxEncoder:
             "second_at": np.array([second_at], np.int64),
             "positions": places,
         }
-        with _cores(os.getpid(), self._threads):
+        with turns("encoding", self._threads):
             outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
         # Copies, since the arrays returned would pin memory of the session's arena.
         return {name: each[0].copy() for name, each in zip(self._outputs, outputs, strict=True)}
 
 
 @cache
-def _cores(process: int, threads: int) -> Semaphore:
-    """Encoders share their cores, however many threads call them."""
-    return Semaphore(threads)
-
-
-@cache
 def _pool(process: int, threads: int) -> ThreadPoolExecutor:
-    """A forked process inherits no threads, so it gets a new pool."""
+    """Encoders share their cores. A forked process inherits no threads, so it gets a new pool."""
     return ThreadPoolExecutor(threads, "liame-encoder")
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
-from threading import Semaphore
 from typing import SupportsFloat
 
 import numpy as np
 
+from liame.concurrency import turns
 from liame.encoders.encoder import Stream
 from liame.encoders.layers import Floats, Layers, with_prefix
 from liame.modelstore.folder import ModelFolder
@@ -39,14 +39,14 @@ class ContextualJudge:
         self._thresholds = Thresholds(**model.description.settings["thresholds"])
         self.signature = f"runtime:{self._networks.encoder.runtime}"
         self.texts_at_once = threads
-        self._turns = Semaphore(threads)
 
     def begin(self) -> Callable[[Prose], Assessment]:
         return partial(self._in_turn, self._networks.encoder.stream(remember=True))
 
     def _in_turn(self, stream: Stream, prose: Prose) -> Assessment:
         """Many callers at once slow each other down. A long text takes no turn, and blocks none."""
-        with self._turns if len(prose.text) <= _LONGEST_IN_TURN else nullcontext():
+        is_short = len(prose.text) <= _LONGEST_IN_TURN
+        with turns("judging", self.texts_at_once) if is_short else nullcontext():
             return self._assess(stream, prose)
 
     def _assess(self, stream: Stream, prose: Prose) -> Assessment:
