@@ -18,7 +18,6 @@ from samples import (
     RECIPE,
     RIVER,
     ROOT,
-    known_miss,
     read_jsonl,
     refusal,
     write_jsonl,
@@ -100,13 +99,7 @@ def kinds(process, spacy_pipelines):
     return {row["kind"]: row for row in table(done, "kinds") if row["texts"] == "all"}
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [
-        *("off_topic", "repetition", "contradiction"),
-        pytest.param("transition", marks=known_miss("no sentence here is named so")),
-    ],
-)
+@pytest.mark.parametrize("kind", ["off_topic", "repetition", "contradiction", "transition"])
 def test_each_kind_of_break_is_found_more_often_than_by_chance(kinds, kind):
     assert list(kinds) == ["transition", "off_topic", "repetition", "contradiction"]
     assert kinds[kind]["precision"]["value"] > 2 * kinds[kind]["chance"]["value"]
