@@ -20,8 +20,8 @@ from samples import BROKEN, EN, FOOTBALL, LIBRARY, PT, RECIPE, RIVER, stories
 MIXED = [*RIVER[:2], RECIPE, *RIVER[2:], *LIBRARY, FOOTBALL]
 
 
-def networks(device):
-    model = ModelFolder.open(SHIPPED_MODELS / "scorer", "scorer")
+def networks(device, name="scorer"):
+    model = ModelFolder.open(SHIPPED_MODELS / name, "scorer")
     return Networks(model.description, model.weights(), threads=2, device=device)
 
 
@@ -202,6 +202,20 @@ def test_the_int8_graphs_agree_with_torch():
     assert least_cosine(*both) > 0.98
     faults, exact = (each.reader.read(MIXED).faults for each in both)
     assert abs(faults - exact).mean() <= 0.1 * exact.std()
+
+
+def test_the_fast_graph_differs_from_torch_by_rounding_alone(tmp_path, monkeypatch):
+    def unrounded(graph, hidden, matrix, bias):
+        product = graph.node("MatMul", hidden, graph.constant(matrix.T))
+        return graph.node("Add", product, graph.constant(bias))
+
+    exact = networks("cpu:0", "fast")
+    assert least_cosine(networks("cpu", "fast"), exact) > 0.9
+    monkeypatch.setenv("LIAME_CACHE", str(tmp_path))
+    monkeypatch.setattr("liame.encoders.graph.Graph.product", unrounded)
+    monkeypatch.setattr("liame.encoders.build.probe_graph", lambda encoder: encoder)
+    monkeypatch.setattr("liame.encoders.onnx._overflows", lambda probe: False)
+    assert least_cosine(networks("cpu", "fast"), exact) > 0.99
 
 
 def test_no_more_cores_are_used_than_were_given_however_many_threads_call(monkeypatch):
