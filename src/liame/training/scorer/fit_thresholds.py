@@ -24,19 +24,14 @@ _GENERAL = ("off_topic", "transition")
 
 def verdict_limit(judged: Judged) -> float:
     """Longer texts have more chances of a false alarm, so the share must hold among them too."""
-    limit = _limit(judged.readings, judged.incoherence, _CALLED_INCOHERENT)
-    longer = [
-        _is_sound(each, "running") and len(each.faulty) >= _LONGER for each in judged.readings
-    ]
-    if not any(longer):
-        return limit
-    return max(limit, float(np.quantile(judged.incoherence[longer], 1 - _CALLED_INCOHERENT)))
+    longer = _sound(judged.readings, "running", least=_LONGER)
+    return _limit([*_short_sound(judged.readings), longer], judged.incoherence, _CALLED_INCOHERENT)
 
 
 def fit_thresholds(judged: Judged, readings: Sequence[Reading]) -> Thresholds:
     """`readings` has the run-on texts too, which the decision layer does not judge."""
     worst = np.array([np.logaddexp.reduce(each, axis=1).max() for each in judged.faults])
-    mark = _limit(judged.readings, worst, _MARKED)
+    mark = _limit(_short_sound(judged.readings), worst, _MARKED)
     shown = {lang: _precise_kinds(judged, lang, mark) for lang in ("en", "pt")}
     return Thresholds(float(sigmoid(mark)), shown, *_fit_run_on(readings))
 
@@ -48,21 +43,29 @@ def _fit_run_on(readings: Sequence[Reading]) -> tuple[float | None, tuple[float,
     if np.ptp(logits) == 0 or not is_fused.any():
         return None, (1.0, 0.0)
     line = LogisticRegression(class_weight="balanced").fit(logits[:, None].clip(-8), is_fused)
-    return _limit(texts, logits, _RUN_ON), (float(line.coef_[0, 0]), float(line.intercept_[0]))
+    limit = _limit(_short_sound(texts), logits, _RUN_ON)
+    return limit, (float(line.coef_[0, 0]), float(line.intercept_[0]))
 
 
-def _limit(readings: Sequence[Reading], values: NDArray[np.floating], share: float) -> float:
-    """The least value that no more than `share` of the sound texts reach, written or running."""
-    limits = []
-    for origin in ("written", "running"):
-        chosen = [_is_sound(each, origin) and len(each.faulty) <= SHORT_TEXT for each in readings]
-        if any(chosen):
-            limits.append(float(np.quantile(values[chosen], 1 - share)))
-    return max(limits)
+def _limit(groups: Sequence[list[int]], values: NDArray[np.floating], share: float) -> float:
+    """The least value that no more than `share` of any group of texts reach."""
+    return max(float(np.quantile(values[group], 1 - share)) for group in groups if group)
 
 
-def _is_sound(reading: Reading, origin: str) -> bool:
-    return (reading.case.trial.kind, reading.case.origin) == ("sound", origin)
+def _short_sound(readings: Sequence[Reading]) -> list[list[int]]:
+    return [_sound(readings, origin, most=SHORT_TEXT) for origin in ("written", "running")]
+
+
+def _sound(
+    readings: Sequence[Reading], origin: str, least: int = 0, most: float = np.inf
+) -> list[int]:
+    """The places of an origin's sound texts of so many sentences."""
+    return [
+        at
+        for at, each in enumerate(readings)
+        if (each.case.trial.kind, each.case.origin) == ("sound", origin)
+        and least <= len(each.faulty) <= most
+    ]
 
 
 def _precise_kinds(judged: Judged, lang: str, least_logit: float) -> list[str]:
