@@ -54,7 +54,7 @@ def scorer():
 @pytest.fixture
 def fake_scorer(monkeypatch):
     """Commands that run in this process load no model."""
-    for name in ("cli.score.Scorer", "cli.evaluate.Scorer", "cluster.shards.shared_scorer"):
+    for name in ("cli.score.Scorer", "cluster.shards.shared_scorer"):
         monkeypatch.setattr(f"liame.{name}", FakeScorer)
 
 

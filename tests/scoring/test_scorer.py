@@ -230,8 +230,10 @@ def test_no_more_cores_are_used_than_were_given_however_many_threads_call(monkey
         return run(*arguments)
 
     monkeypatch.setattr(onnxruntime.InferenceSession, "run", counted)
+    # Long texts take no turn at the judge, so only the encoder can hold them back.
+    texts = [" ".join(stories(60)[start:]) for start in range(4)]
     with ThreadPoolExecutor(8) as callers:
-        list(callers.map(scorer.score, [*stories(16), " ".join(stories(30))]))
+        list(callers.map(scorer.score, [*texts, *stories(16)]))
     assert max(most) == 2
 
 

@@ -1,5 +1,6 @@
 """Fit the text network, on sentence vectors that are computed once."""
 
+import hashlib
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,6 @@ from liame.concurrency import available_cores, threaded_map
 from liame.encoders.encoder import Encoder
 from liame.encoders.hardware import has_bfloat16
 from liame.encoders.layers import Floats
-from liame.errors import LiameError
 from liame.files import atomic_path
 from liame.scoring.contextual.text_network import MOST_UNITS, Inputs, Relations, relate
 from liame.scoring.contextual.vectors import (
@@ -190,8 +190,8 @@ def _learnt_from(corpus: Corpus) -> list[tuple[str, ...]]:
 
 def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> Iterator[tuple[Passage, Floats]]:
     texts = _learnt_from(corpus)
-    # Files of one name may lie in two folders.
-    file = folder / f"{'-'.join(Path(corpus.source.name).parts[-2:])}.npy"
+    # Named by its texts, so that a corpus that has changed is encoded again.
+    file = folder / f"{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
     if not file.exists():
         log.info("Encoding %s.", corpus.source.name)
         stream = encoder.stream(remember=False)
@@ -202,10 +202,8 @@ def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> Iterator[tuple[P
         folder.mkdir(parents=True, exist_ok=True)
         with atomic_path(file) as scratch, scratch.open("wb") as target:
             np.save(target, np.vstack(list(threaded_map(encode, texts, available_cores()))))
-    vectors, ends = np.load(file), np.cumsum([len(each) for each in texts])
-    if len(vectors) != ends[-1]:
-        raise LiameError(f"{corpus.source.name} has changed since {file} was written. Start anew.")
-    return zip(corpus.passages, np.split(vectors, ends[:-1]), strict=True)
+    ends = np.cumsum([len(each) for each in texts])
+    return zip(corpus.passages, np.split(np.load(file), ends[:-1]), strict=True)
 
 
 def _by_paragraph(text: _Text) -> _Text:
