@@ -16,7 +16,7 @@ from liame.errors import LiameError
 log = logging.getLogger(__name__)
 
 # Raise it whenever a build would write other files for the same key.
-_BUILD_VERSION = 3
+_BUILD_VERSION = 4
 _CHECKSUMS = "checksums.json"
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from onnx import ModelProto, TensorProto
 
 from liame.encoders.checkpoint import Weights
-from liame.encoders.graph import SAFE_RANGE, Graph
+from liame.encoders.graph import SAFE_RANGE, Graph, over_lists
 from liame.encoders.pooling import POSITIONS, Pooling, first_position
 
 
@@ -32,7 +32,9 @@ def pooled_graph(weights: Weights, config: dict[str, Any], rows: Sequence[Poolin
             return graph.between(states[layer], at, at + 1)
         return graph.layer(layer - 1, graph.between(states[-1], at, at + 1), states[-1])
 
-    return graph.finish({"vector": graph.node("Concat", *(pooled(*row) for row in rows), axis=1)})
+    vector = graph.node("Concat", *(pooled(*row) for row in rows), axis=1)
+    # A sentence is read so quickly that the wait for Python's lock after each would tell.
+    return over_lists(graph.finish({"vector": vector}))
 
 
 class BertGraph(Graph):

@@ -37,6 +37,26 @@ def probe_graph(encoder: ModelProto) -> ModelProto:
     return graph.finish({"product": graph.product("words", matrix, bias)})
 
 
+def over_lists(model: ModelProto) -> ModelProto:
+    """The same graph, run in turn on each entry of its inputs, which are lists.
+
+    Only for weights in `SAFE_RANGE`, since ONNX Runtime cannot widen the products within a loop.
+    """
+
+    def as_list(value: ValueInfoProto) -> ValueInfoProto:
+        kind = value.type.tensor_type.elem_type
+        return helper.make_tensor_sequence_value_info(f"{value.name}[]", kind, None)
+
+    graph = model.graph
+    body = helper.make_graph(graph.node, "entry", graph.input, graph.output)
+    taken, given = list(map(as_list, graph.input)), list(map(as_list, graph.output))
+    loop = helper.make_node(
+        "SequenceMap", [each.name for each in taken], [each.name for each in given], body=body
+    )
+    looped = helper.make_graph([loop], graph.name, taken, given, graph.initializer)
+    return helper.make_model(looped, opset_imports=model.opset_import, ir_version=model.ir_version)
+
+
 class Graph:
     """Its input `words` holds word vectors, so that their table can stay on disk, mostly unread."""
 

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, lru_cache, partial
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,11 @@ from liame.encoders.pooling import Pooling
 from liame.encoders.subwords import Subwords, Tokens
 from liame.modelstore.downloads import Backbone
 
+_Run = Callable[[Sequence[Tokens]], list[Outputs]]
+
 _REMEMBERED = 4096
-# Subwords times the graph's bytes. Handing less work to other threads costs more than it saves.
-_WORTH_SHARING = 3_000_000_000
+# Subwords times the graph's bytes. Handing less work to another thread costs more than it saves.
+_WORK_IN_A_BATCH = 2_000_000_000
 
 
 class OnnxEncoder:
@@ -52,7 +55,7 @@ class OnnxEncoder:
         self._session = _open(folder / "encoder.onnx", widened=_overflows(folder / "probe.onnx"))
         self._size = (folder / "encoder.onnx").stat().st_size
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self._outputs = [each.name for each in self._session.get_outputs()]
+        self._outputs = [each.name.removesuffix("[]") for each in self._session.get_outputs()]
 
     @classmethod
     def of_states(
@@ -77,30 +80,67 @@ class OnnxEncoder:
         return cls("sentence encoder", backbone, graph, key=[*map(tuple, rows)], threads=threads)
 
     def stream(self, *, remember: bool) -> Stream:
-        run = lru_cache(_REMEMBERED if remember else 0)(self._run)
+        run = _remembering(self._run) if remember else self._run
 
         def stream(inputs: Iterable[Tokens]) -> Iterator[Outputs]:
-            sequences = list(inputs)
-            if self._size * sum(len(each.ids) for each in sequences) < _WORTH_SHARING:
-                return map(run, sequences)
+            batches = self._batches(inputs)
+            if len(batches) == 1:
+                return iter(run(batches[0]))
             submit = partial(_pool(os.getpid(), self._threads).submit, run)
-            return in_order(submit, sequences, ahead=4 * self._threads)
+            return chain.from_iterable(in_order(submit, batches, ahead=4 * self._threads))
 
         return stream
 
-    def _run(self, tokens: Tokens) -> Outputs:
-        ids = np.array([tokens.ids])
-        places, second_at = np.arange(ids.size)[None], tokens.second_at or ids.size
-        inputs: dict[str, NDArray[Any]] = {
-            "words": self._words[ids] * self._scales[ids, None],
-            "segments": (places >= second_at).astype(np.int64),
-            "second_at": np.array([second_at], np.int64),
-            "positions": places,
-        }
+    def _batches(self, inputs: Iterable[Tokens]) -> list[list[Tokens]]:
+        batches: list[list[Tokens]] = []
+        room = 0
+        for tokens in inputs:
+            if room <= 0:
+                batches.append([])
+                room = _WORK_IN_A_BATCH
+            batches[-1].append(tokens)
+            room -= self._size * len(tokens.ids)
+        return batches
+
+    def _run(self, batch: Sequence[Tokens]) -> list[Outputs]:
+        inputs = [{name: self._input(name, each) for name in self._inputs} for each in batch]
         with turns("encoding", self._threads):
-            outputs = self._session.run(None, {name: inputs[name] for name in self._inputs})
+            if "words[]" in self._inputs:
+                lists = {name: [each[name] for each in inputs] for name in self._inputs}
+                outputs = list(zip(*self._session.run(None, lists), strict=True))
+            else:
+                outputs = [self._session.run(None, each) for each in inputs]
         # Copies, since the arrays returned would pin memory of the session's arena.
-        return {name: each[0].copy() for name, each in zip(self._outputs, outputs, strict=True)}
+        return [
+            {name: each[0].copy() for name, each in zip(self._outputs, own, strict=True)}
+            for own in outputs
+        ]
+
+    def _input(self, name: str, tokens: Tokens) -> NDArray[Any]:
+        name = name.removesuffix("[]")
+        if name == "words":
+            ids = np.array([tokens.ids])
+            return np.asarray(self._words[ids] * self._scales[ids, None])
+        places = np.arange(len(tokens.ids), dtype=np.int64)[None]
+        if name == "positions":
+            return places
+        second_at = np.array([tokens.second_at or places.size], np.int64)
+        return second_at if name == "second_at" else (places >= second_at).astype(np.int64)
+
+
+def _remembering(run: _Run) -> _Run:
+    known: dict[Tokens, Outputs] = {}
+
+    def recall(batch: Sequence[Tokens]) -> list[Outputs]:
+        found = {tokens: outputs for tokens in batch if (outputs := known.get(tokens))}
+        if new := list(set(batch) - found.keys()):
+            found.update(zip(new, run(new), strict=True))
+        if len(known) > _REMEMBERED:
+            known.clear()
+        known.update(found)
+        return [found[tokens] for tokens in batch]
+
+    return recall
 
 
 @cache
