@@ -29,7 +29,7 @@ from liame.training.scorer.recipe import Recipe, Source
 
 HERE = Path(__file__).parent
 RECIPE = Recipe.read(HERE / "scorer.toml")
-SOURCES = {source.name: source for source in RECIPE.sources}
+SOURCES = {source.name: source for source in RECIPE.sources if not source.for_order}
 LEFT_OUT = ("essay_br_early", "nc_persuade_essays_en", "fairytales")
 USERS_TEXTS = (
     "nc_alpaca_answers_pt",
@@ -185,7 +185,7 @@ def sound(scorer):
     """Real texts as they are, up to 30 sentences: users' kinds, and each genre's test split."""
     tally = Tally()
     genres = {name: (name, 60) for name in USERS_TEXTS}
-    genres |= {s.name: (s.genre, 12) for s in RECIPE.sources if s.form == "running"}
+    genres |= {s.name: (s.genre, 12) for s in SOURCES.values() if s.form == "running"}
     for name, (genre, count) in genres.items():
         texts = passages(name, count, least=2)
         results = score(scorer, [trials.as_written(each, 30) for each in texts])

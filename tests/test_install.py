@@ -14,6 +14,15 @@ from samples import PT, ROOT, records, refusal
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the commands are for a POSIX shell")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def compiled_on_first_use():
+    """Most of what pip would compile is never imported."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PIP_COMPILE", "false")
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, need):
     need(shutil.which("git") and (ROOT / ".git").exists(), "this is not a git checkout")
@@ -25,8 +34,7 @@ def home(tmp_path_factory, need):
 def run_first_block(page, home):
     [block, *_] = re.findall(r"```sh\n([^`]+)```", (ROOT / page).read_text("utf-8"))
     options = {"capture_output": True, "encoding": "utf-8"}
-    environment = os.environ | {"PIP_COMPILE": "false"}
-    done = subprocess.run(["sh", "-ec", block], cwd=home, env=environment, **options)
+    done = subprocess.run(["sh", "-ec", block], cwd=home, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -154,7 +154,7 @@ def test_score_many_is_lazy_and_keeps_every_row(scorer):
 
 @pytest.mark.parametrize(
     ("text", "status", "verdict"),
-    [("palavra " * 400, "ok", "incoherent"), ("k" * 40_000, "too_short", None)],
+    [("palavra " * 200, "ok", "incoherent"), ("k" * 40_000, "too_short", None)],
     ids=["a loop", "letters"],
 )
 def test_a_text_with_no_end_of_sentence_gets_an_answer(scorer, text, status, verdict):

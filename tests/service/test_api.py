@@ -177,7 +177,7 @@ def test_memory_stays_level_under_load(service, client):
 
     def megabytes_after(requests):
         def ask(number):
-            texts = [{"text": f"{number}. {PT}", "context": f"{number} " + "\n" * 45_000}]
+            texts = [{"text": f"{number}. {PT}", "context": f"{number}" + " " * 90_000}]
             return client.post("/v1/score", json={"texts": texts}).status_code
 
         with ThreadPoolExecutor(2) as pool:

@@ -143,6 +143,7 @@ def test_a_folder_of_two_hundred_essays_is_checked_against_a_theme_with_no_name(
     essay = docx.Document()
     for paragraph in ESSAY.split("\n\n"):
         essay.add_paragraph(paragraph)
+    essay.styles.element.clear()  # The template's styles are a hundred times the essay's size.
     essay.save(tmp_path / "essay.docx")
     course = tmp_path / "course"
     for number in range(200):

@@ -68,7 +68,8 @@ def main() -> None:
     log.propagate = False
     # Ending by an exception lets a half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    # Python would end by searching all that it has loaded for garbage.
+    # Python would search all that it loads for garbage: often as it starts, and again as it ends.
+    gc.set_threshold(10_000)
     atexit.register(gc.freeze)
     with clean_ending():
         _application(sys.argv[1:2])(prog_name="liame")

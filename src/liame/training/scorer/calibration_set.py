@@ -11,6 +11,7 @@ from liame.concurrency import available_cores, threaded_map
 from liame.encoders.blas import single_threaded_blas
 from liame.reports.progress import with_progress
 from liame.scoring.context import context_sentences
+from liame.scoring.contextual.decision import SHORT_TEXT
 from liame.scoring.contextual.evidence import Evidence
 from liame.scoring.contextual.networks import Networks
 from liame.scoring.contextual.parts import compared_parts
@@ -29,6 +30,7 @@ _LONGEST_IN_PARAGRAPHS = 20
 _LENGTHS = (2, 3, 4, 5, 6, 8, 8, 10, 12, 12, 20, 40)
 _INFORMAL_SHARE = 0.12
 _REORDERED_FOR_EACH_SHARE = 20
+_LONG_FOR_EACH_SHARE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,11 @@ class Case:
     family: str
     """Versions of one text share it, and so do texts that were rated against each other."""
     rating: float | None = None
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether it is known to be sound or faulty. The others are only ranked in their family."""
+        return self.origin not in ("rated", "reordered")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +89,7 @@ def calibration_cases(corpora: list[Corpus], running_texts: int, seed: int) -> I
     yield from _paragraph_cases(corpora, tasks, running_texts // 5, random)
     yield from _answer_cases(tasks, running_texts // 4, random)
     yield from _plain_strays(corpora, tasks, random)
+    yield from _long_cases(corpora)
 
 
 def reordered_cases(corpora: list[Corpus], seed: int) -> Iterator[Case]:
@@ -103,6 +111,16 @@ def _opening_and_extract(passage: Passage, random: Random) -> Iterator[list[str]
     yield [first, *rest[:count]]
     if len(rest) >= 1.5 * count:
         yield [first, *sorted(random.sample(rest, count), key=rest.index)]
+
+
+def _long_cases(corpora: list[Corpus]) -> Iterator[Case]:
+    """Long sound texts have the most chances of a false alarm, and few are drawn by chance."""
+    for corpus in corpora:
+        long = [
+            p for p in corpus.passages if len(p.sentences) > SHORT_TEXT and not p.repeats_itself
+        ]
+        for passage in long[-int(1 + _LONG_FOR_EACH_SHARE * corpus.source.share) :]:
+            yield Case(trials.as_written(passage, 2 * SHORT_TEXT), "running", f"long {passage.id}")
 
 
 def _plain_strays(corpora: list[Corpus], tasks: Tasks, random: Random) -> Iterator[Case]:

@@ -99,8 +99,7 @@ def _probabilities(judged: Judged) -> Table:
     chosen = [
         (np.logaddexp.reduce(faults, axis=1), reading.faulty)
         for reading, faults in zip(judged.readings, judged.faults, strict=True)
-        if reading.case.origin not in ("rated", "reordered")
-        and "shuffle" not in reading.case.trial.kind
+        if reading.case.is_labelled and "shuffle" not in reading.case.trial.kind
     ]
     logits, faulty = (np.concatenate(each) for each in zip(*chosen, strict=True))
     probabilities = sigmoid(logits)

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from liame.evaluation.splits import members_of
 from liame.scoring.contextual import decision
-from liame.scoring.contextual.decision import SHORT_TEXT, Thresholds, as_rows
+from liame.scoring.contextual.decision import Thresholds, as_rows
 from liame.scoring.contextual.reader_heads import FAULTS
 from liame.training.scorer.calibration_set import Judged, Reading
 from liame.training.scorer.fit_relevance import fit_relevance
@@ -29,11 +29,8 @@ _OF_CLOSE_READING = ("contradiction", "connective", "reference", "repetition")
 # Weights of texts, by origin and by kind. Crossed sets are harder than everyday faults, wrong
 # connectives are far rarer than among our written faults, and a shuffle of a real text is
 # often harmless.
-_WEIGHTS = {"crossed": 0.15, "rated": 0.0, "reordered": 0.0}
-_WEIGHTS |= {"connective": 0.45, "shuffle": 0.7}
+_WEIGHTS = {"crossed": 0.15, "connective": 0.45, "shuffle": 0.7}
 _SOUND_WEIGHT = 2.0
-# Long sound texts are few among the calibration texts, and have the most chances of a false alarm.
-_LONG_SOUND_WEIGHT = 3.0
 # In a shuffle most sentences are out of place, and few of them look it.
 _SENTENCE_WEIGHTS = _WEIGHTS | {"shuffle": 0.1, "paragraph_shuffle": 0.4}
 # Weights of the pairs of a better and a worse text.
@@ -109,6 +106,7 @@ def _cross_validated(readings: list[Reading], steps: int, teacher: Judged | None
 def _fit_verdict(
     layers: TrainableLayers, readings: list[Reading], steps: int, teacher: Judged | None
 ) -> None:
+    readings = [each for each in readings if each.case.is_labelled]
     texts = _Texts(readings)
     standardise(layers, "faults", texts.sentences)
     standardise(layers, "text", texts.text)
@@ -121,9 +119,8 @@ def _fit_verdict(
     targets = is_faulty
     if teacher:
         taught = dict(zip((r.case for r in teacher.readings), teacher.incoherence, strict=True))
-        targets = (targets + torch.tensor([taught.get(case, 0.0) for case in cases]).sigmoid()) / 2
+        targets = (targets + torch.tensor([taught[case] for case in cases]).sigmoid()) / 2
     weights *= 1 + (_SOUND_WEIGHT - 1) * (1 - is_faulty)
-    weights *= 1 + (_LONG_SOUND_WEIGHT - 1) * (1 - is_faulty) * (texts.counts > SHORT_TEXT)
     pairs = _ranked_pairs(readings)
 
     def loss() -> Tensor:

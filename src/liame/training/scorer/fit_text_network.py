@@ -42,6 +42,7 @@ _DROPOUT = 0.12
 _UNITS_PER_STEP = 320
 _PARAGRAPH_SHARE = 0.15
 _STRAY_SHARE = 0.35
+_OPENING_SHARE = 0.6
 _SHUFFLES = 23
 
 
@@ -114,7 +115,7 @@ class _Pool:
         )
         has_stray = is_foreign and random.random() < _STRAY_SHARE
         size = self._size - has_stray
-        start = 0 if random.random() < 0.4 else random.randint(0, len(text.units) - size)
+        start = 0 if random.random() < _OPENING_SHARE else random.randint(0, len(text.units) - size)
         units = text.units[start : start + size]
         return [*units, random.choice(other.units)] if has_stray else units, has_stray
 

@@ -35,6 +35,8 @@ class Source:
     """Matches what is cut from the start of each text."""
     for_paragraphs: bool = False
     """Whether its texts are the first choice for calibrating what is said of paragraphs."""
+    for_order: bool = False
+    """Whether it only teaches order: to the text network, and to the fast scorer's grade."""
 
     @property
     def is_everyday(self) -> bool:
@@ -65,7 +67,7 @@ class Recipe:
     reader: Backbone
     ranks: list[int]
     """The adapter's rank in each layer of the reader that is used."""
-    text_network_steps: int = 6500
+    text_network_steps: int = 5500
     decision_steps: int = 300
     calibration_texts: int = 1300
     seed: int = 1

@@ -36,7 +36,7 @@ _INFERENCE_KINDS = {
 
 class Tasks:
     def __init__(self, corpora: list[Corpus]) -> None:
-        self._running = [corpus for corpus in corpora if corpus.passages]
+        self._running = [c for c in corpora if c.passages and not c.source.for_order]
         self._everyday = [corpus for corpus in self._running if corpus.source.is_everyday]
         self._crossed, self._edited = rows_of(corpora, "crossed"), rows_of(corpora, "edited")
         replies = groupby(rows_of(corpora, "replies"), lambda row: row["group"])
