@@ -55,8 +55,8 @@ def test_both_scorers_are_trained_calibrated_and_described(cli, tmp_path, own_ca
         reader = {{ name = "{RECIPE.reader.name}", revision = "{RECIPE.reader.revision}" }}
         fast_encoder.name = "{RECIPE.fast_encoder.name}"
         fast_encoder.revision = "{RECIPE.fast_encoder.revision}"
-        sentence_pooling = [["mean", 1], ["mean", 2], ["first", 1]]
-        fast_pooling = [["mean", 1], ["cls", 2], ["first", 1]]
+        sentence_encoder.pooling = [["mean", 1], ["mean", 2], ["first", 1]]
+        fast_encoder.pooling = [["mean", 1], ["cls", 2], ["first", 1]]
         ranks = [2]
         text_network_steps = 3
         decision_steps = 30

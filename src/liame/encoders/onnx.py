@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -86,8 +86,9 @@ class OnnxEncoder:
             batches = self._batches(inputs)
             if len(batches) == 1:
                 return iter(run(batches[0]))
-            submit = partial(_pool(os.getpid(), self._threads).submit, run)
-            return chain.from_iterable(in_order(submit, batches, ahead=4 * self._threads))
+            pool = _pool(os.getpid(), self._threads)
+            done = in_order(lambda each: pool.submit(run, each), batches, ahead=4 * self._threads)
+            return chain.from_iterable(done)
 
         return stream
 

@@ -64,7 +64,7 @@ class Networks:
         """The signals of relevance, and the first parts' faults when read after the context."""
         answered = both_ends([part.text for part in parts])
         units = self.read_units(stream, [*asked, *answered])
-        signals = relevance_signals(asked, answered, units, self._text_network.rarity)
+        signals = relevance_signals(asked, answered, units, self._text_network)
         if self.reader is None:
             return signals, None
         signals["answers"], faults = self.reader.read_answer(" ".join(asked), answered)

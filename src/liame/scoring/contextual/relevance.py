@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from liame.encoders.layers import Floats
+from liame.scoring.contextual.structure import TextNetwork
 from liame.scoring.contextual.vectors import MEANING, SUBJECT, WORDING, Unit, directions
 from liame.scoring.overlap import plain_words
 
@@ -14,17 +14,17 @@ def relevance_signals(
     context: Sequence[str],
     text: Sequence[str],
     units: Sequence[Unit],
-    rarity: Floats,
+    network: TextNetwork,
 ) -> dict[str, float]:
     """`units` has those of the context's sentences, and then those of the text's."""
     asked, answered = units[: len(context)], units[len(context) :]
     wholes = [Unit.merged(asked), Unit.merged(answered)]
     cosines = directions(asked, MEANING) @ directions(answered, MEANING).T
     shared, in_context, in_text = (
-        float(rarity[list(stems)].sum())
+        float(network.rarity[list(stems)].sum())
         for stems in (wholes[0].stems & wholes[1].stems, wholes[0].stems, wholes[1].stems)
     )
-    phrases = _phrases(text)
+    phrases, same_text = _phrases(text), network.same_text(asked, answered)
     return {
         **{
             f"cosine of row {row}": float(np.prod(directions(wholes, row), axis=0).sum())
@@ -33,6 +33,8 @@ def relevance_signals(
         "cosine, greatest": float(cosines.max()),
         "cosine, mean over the text": float(cosines.max(0).mean()),
         "cosine of the first sentence": float(cosines[:, 0].max()),
+        "same text, greatest": float(same_text.max()),
+        "same text, mean": float(same_text.mean()),
         "share of the context's stems": (shared / (in_context + 1)) ** 0.5,
         "share of the text's stems": (shared / (in_text + 1)) ** 0.5,
         "copied": (len(phrases & _phrases(context)) / len(phrases)) ** 4,

@@ -30,6 +30,12 @@ class TextNetwork:
             windows.append({name: values[own] for name, values in signals.items()})
         return {name: np.concatenate([each[name] for each in windows]) for name in windows[0]}
 
+    def same_text(self, first: Sequence[Unit], second: Sequence[Unit]) -> Floats:
+        """For the last units of `first` and the opening ones of `second`, a logit for each pair."""
+        first = first[-(MOST_UNITS // 2) :]
+        inputs = Inputs.of([*first, *second][:MOST_UNITS], self.rarity, paragraphs=False)
+        return np.asarray(relate(self._layers, inputs).same_text[: len(first), len(first) :])
+
     def _read_window(self, units: Sequence[Unit], paragraphs: bool) -> dict[str, Floats]:
         inputs = Inputs.of(units, self.rarity, paragraphs=paragraphs)
         relations, softmax, count = relate(self._layers, inputs), self._layers.softmax, len(units)

@@ -92,15 +92,15 @@ def calibration_cases(corpora: list[Corpus], running_texts: int, seed: int) -> I
     yield from _long_cases(corpora)
 
 
-def reordered_cases(corpora: list[Corpus], seed: int) -> Iterator[Case]:
-    """Many more texts and their shuffles, for a scorer that is quick enough to read them."""
+def reordered_cases(corpora: list[Corpus], seed: int, shuffles: int) -> Iterator[Case]:
+    """Many more texts, each with its shuffles. The labelled ones are too few to teach order."""
     random = Random(seed)
     for corpus in corpora:
         hosts = [p for p in corpus.passages if len(p.sentences) >= 4 and not p.repeats_itself]
         for passage in hosts[: int(_REORDERED_FOR_EACH_SHARE * corpus.source.share)]:
             for number, sentences in enumerate(_opening_and_extract(passage, random)):
-                shuffles = (trials.shuffled(passage.lang, [sentences], random) for _ in range(3))
-                for trial in (Trial.of("sound", passage.lang, [sentences]), *shuffles):
+                made = (trials.shuffled(passage.lang, [sentences], random) for _ in range(shuffles))
+                for trial in (Trial.of("sound", passage.lang, [sentences]), *made):
                     yield Case(trial, "reordered", f"{passage.id} {number}")
 
 

@@ -15,7 +15,7 @@ from liame.evaluation.splits import members_of
 from liame.scoring.contextual import decision
 from liame.scoring.contextual.decision import Thresholds, as_rows
 from liame.scoring.contextual.reader_heads import FAULTS
-from liame.training.scorer.calibration_set import Judged, Reading
+from liame.training.scorer.calibration_set import Case, Judged, Reading
 from liame.training.scorer.fit_relevance import fit_relevance
 from liame.training.scorer.fit_thresholds import fit_thresholds, verdict_limit
 from liame.training.scorer.small_layers import minimise, standardise
@@ -34,7 +34,7 @@ _SOUND_WEIGHT = 2.0
 # In a shuffle most sentences are out of place, and few of them look it.
 _SENTENCE_WEIGHTS = _WEIGHTS | {"shuffle": 0.1, "paragraph_shuffle": 0.4}
 # Weights of the pairs of a better and a worse text.
-_PAIRS_FOR_THE_VERDICT = {"order": 0.3, "fault": 0.5}
+_PAIRS_FOR_THE_VERDICT = {"order": 0.3, "reordered": 0.3, "fault": 0.5}
 _PAIRS_FOR_THE_GRADE = {"order": 2.5, "reordered": 4.0, "fault": 0.4, "rating": 0.3}
 
 
@@ -106,29 +106,30 @@ def _cross_validated(readings: list[Reading], steps: int, teacher: Judged | None
 def _fit_verdict(
     layers: TrainableLayers, readings: list[Reading], steps: int, teacher: Judged | None
 ) -> None:
-    readings = [each for each in readings if each.case.is_labelled]
     texts = _Texts(readings)
     standardise(layers, "faults", texts.sentences)
     standardise(layers, "text", texts.text)
     cases = [each.case for each in readings]
     is_faulty = torch.tensor([float(case.trial.kind != "sound") for case in cases])
-    weights = torch.tensor(
-        [_WEIGHTS.get(case.trial.kind, 1) * _WEIGHTS.get(case.origin, 1) for case in cases]
-    )
+    weights = torch.tensor([_weight(case, _WEIGHTS) for case in cases])
+    weights *= 1 + (_SOUND_WEIGHT - 1) * (1 - is_faulty)
+    labelled = sum(case.is_labelled for case in cases)
     labels, label_weights = map(torch.tensor, zip(*_sentence_labels(readings), strict=True))
     targets = is_faulty
     if teacher:
         taught = dict(zip((r.case for r in teacher.readings), teacher.incoherence, strict=True))
-        targets = (targets + torch.tensor([taught[case] for case in cases]).sigmoid()) / 2
-    weights *= 1 + (_SOUND_WEIGHT - 1) * (1 - is_faulty)
+        logits = torch.tensor([taught[case] if case.is_labelled else 0.0 for case in cases])
+        targets = (targets + logits.sigmoid()) / 2
     pairs = _ranked_pairs(readings)
 
     def loss() -> Tensor:
         faults, incoherence = texts.judge(layers)
         kinds = functional.cross_entropy(functional.pad(faults, (1, 0)), labels, reduction="none")
-        verdicts = functional.binary_cross_entropy_with_logits(incoherence, targets, weights)
+        verdicts = functional.binary_cross_entropy_with_logits(
+            incoherence, targets, reduction="none"
+        )
         ranking = _ranking_loss(incoherence, pairs, _PAIRS_FOR_THE_VERDICT)
-        return kinds @ label_weights / len(readings) + verdicts + ranking
+        return (kinds @ label_weights + verdicts @ weights) / labelled + ranking
 
     minimise(layers, loss, steps, _DECAYS)
 
@@ -147,12 +148,15 @@ def _fit_grade(layers: TrainableLayers, judged: Judged, steps: int) -> None:
         layers.weight("grade.bias").sub_(decision.grade(layers, incoherence, text)[nearest].mean())
 
 
+def _weight(case: Case, weights: dict[str, float]) -> float:
+    return case.is_labelled * weights.get(case.origin, 1.0) * weights.get(case.trial.kind, 1.0)
+
+
 def _sentence_labels(readings: Sequence[Reading]) -> list[tuple[int, float]]:
     """Each sentence's class, with 0 for a sound one, and its weight."""
     labels = []
     for reading in readings:
-        kind = reading.case.trial.kind
-        weight = _SENTENCE_WEIGHTS.get(reading.case.origin, 1.0) * _SENTENCE_WEIGHTS.get(kind, 1.0)
+        kind, weight = reading.case.trial.kind, _weight(reading.case, _SENTENCE_WEIGHTS)
         fault = 1 + FAULTS.index(next((each for each in FAULTS if each == kind), "transition"))
         labels += [(fault * is_faulty, weight) for is_faulty in reading.faulty]
     return labels

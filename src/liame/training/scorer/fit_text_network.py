@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, starmap
 from pathlib import Path
@@ -20,6 +20,7 @@ from liame.encoders.encoder import Encoder
 from liame.encoders.hardware import has_bfloat16
 from liame.encoders.layers import Floats
 from liame.files import atomic_path
+from liame.scoring.contextual.networks import sentence_encoder
 from liame.scoring.contextual.text_network import MOST_UNITS, Inputs, Relations, relate
 from liame.scoring.contextual.vectors import (
     STEM_BUCKETS,
@@ -31,18 +32,19 @@ from liame.scoring.contextual.vectors import (
 from liame.training.loop import optimise
 from liame.training.scorer.corpus import Corpus, Passage
 from liame.training.scorer.fit_subjects import fit_subjects
-from liame.training.scorer.recipe import Recipe
+from liame.training.scorer.recipe import Recipe, SentenceEncoder
 from liame.training.trainable import TrainableLayers
 
 log = logging.getLogger(__name__)
 
 _RATE = 7e-4
 _WEIGHT_DECAY = 0.1
-_DROPOUT = 0.12
+_DROPOUT = 0.3
 _UNITS_PER_STEP = 320
 _PARAGRAPH_SHARE = 0.15
 _STRAY_SHARE = 0.35
 _OPENING_SHARE = 0.6
+_EXTRACT_SHARE = 0.25
 _SHUFFLES = 23
 
 
@@ -53,12 +55,13 @@ class _Text:
 
 
 def fit_text_network(
-    recipe: Recipe, corpora: list[Corpus], encoder: Encoder, folder: Path
+    recipe: Recipe, corpora: list[Corpus], encoder: SentenceEncoder, folder: Path
 ) -> dict[str, NDArray[np.float32]]:
     """`folder` keeps the encoder's vectors and the checkpoint."""
     running = [corpus for corpus in corpora if corpus.passages]
     # The geometric mean of its share and its size, since a small corpus is soon learnt by heart.
-    weights = [(each.source.share * sum(map(len, _learnt_from(each)))) ** 0.5 for each in running]
+    sizes = [sum(map(len, _learnt_from(each, encoder))) for each in running]
+    weights = [(c.source.share * size) ** 0.5 for c, size in zip(running, sizes, strict=True)]
     statistics, sentences = _read(running, weights, encoder, folder / "vectors")
     paragraphs = [list(map(_by_paragraph, texts)) for texts in sentences]
     rarity = _rarity([unit for texts in sentences for text in texts for unit in text.units])
@@ -108,6 +111,8 @@ class _Pool:
 
     def draw(self, random: Random) -> tuple[list[Unit], bool]:
         """Units in the order written, and whether the last was replaced by another text's."""
+        if random.random() < _EXTRACT_SHARE:
+            return self._extract(random), False
         texts, far = random.choices(self.texts, self._weights, k=2)
         text, other = random.choice(texts), random.choice(texts if random.random() < 0.7 else far)
         is_foreign = (
@@ -118,6 +123,13 @@ class _Pool:
         start = 0 if random.random() < _OPENING_SHARE else random.randint(0, len(text.units) - size)
         units = text.units[start : start + size]
         return [*units, random.choice(other.units)] if has_stray else units, has_stray
+
+    def _extract(self, random: Random) -> list[Unit]:
+        """A text's first unit and some later ones, as a summary might take them."""
+        [texts] = random.choices(self.texts, self._weights)
+        units = random.choice(texts).units
+        later = random.sample(range(1, len(units)), self._size - 1)
+        return [units[at] for at in (0, *sorted(later))]
 
 
 def _loss(relations: Relations, has_stray: Tensor) -> Tensor:
@@ -165,10 +177,14 @@ def _order_loss(relations: Relations) -> Tensor:
 
 
 def _read(
-    corpora: list[Corpus], weights: list[float], encoder: Encoder, folder: Path
+    corpora: list[Corpus], weights: list[float], encoder: SentenceEncoder, folder: Path
 ) -> tuple[dict[str, Floats], list[list[_Text]]]:
     """The weights that are measured on the vectors, and each corpus's texts."""
-    encoded = [list(_encoded(corpus, encoder, folder)) for corpus in corpora]
+    network = sentence_encoder(encoder.backbone, encoder.pooling, available_cores())
+    encoded = [
+        list(zip(each.passages, _encoded(each, encoder, network, folder), strict=True))
+        for each in corpora
+    ]
     by_language = defaultdict(list)
     for passage, vectors in chain.from_iterable(encoded):
         by_language[passage.lang].append(vectors)
@@ -185,26 +201,28 @@ def _read(
     return statistics | {"subjects": subjects}, [list(starmap(text, each)) for each in encoded]
 
 
-def _learnt_from(corpus: Corpus) -> list[tuple[str, ...]]:
-    return [passage.sentences[: corpus.source.most_sentences] for passage in corpus.passages]
+def _learnt_from(corpus: Corpus, encoder: SentenceEncoder) -> list[tuple[str, ...]]:
+    return [passage.sentences[: encoder.most_sentences] for passage in corpus.passages]
 
 
-def _encoded(corpus: Corpus, encoder: Encoder, folder: Path) -> Iterator[tuple[Passage, Floats]]:
-    texts = _learnt_from(corpus)
+def _encoded(
+    corpus: Corpus, encoder: SentenceEncoder, network: Encoder, folder: Path
+) -> list[Floats]:
+    texts = _learnt_from(corpus, encoder)
     # Named by its texts, so that a corpus that has changed is encoded again.
     file = folder / f"{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
     if not file.exists():
         log.info("Encoding %s.", corpus.source.name)
-        stream = encoder.stream(remember=False)
+        stream = network.stream(remember=False)
 
         def encode(sentences: Sequence[str]) -> Floats:
-            return read_vectors(sentences, encoder.subwords, stream).astype(np.float16)
+            return read_vectors(sentences, network.subwords, stream).astype(np.float16)
 
         folder.mkdir(parents=True, exist_ok=True)
         with atomic_path(file) as scratch, scratch.open("wb") as target:
             np.save(target, np.vstack(list(threaded_map(encode, texts, available_cores()))))
     ends = np.cumsum([len(each) for each in texts])
-    return zip(corpus.passages, np.split(np.load(file), ends[:-1]), strict=True)
+    return np.split(np.load(file), ends[:-1])
 
 
 def _by_paragraph(text: _Text) -> _Text:

@@ -25,8 +25,6 @@ class Source:
     share: float = 1.0
     """Its weight among the running texts. Sources of the other forms weigh by their size."""
     most_texts: int = 100_000
-    most_sentences: int = 14
-    """How many of each text's sentences the text network learns from."""
     split: Split | None = None
     """Puts all of it that is not for testing in one split, as a writer's texts must be."""
     keep: dict[str, str] = field(default_factory=dict)
@@ -36,7 +34,7 @@ class Source:
     for_paragraphs: bool = False
     """Whether its texts are the first choice for calibrating what is said of paragraphs."""
     for_order: bool = False
-    """Whether it only teaches order: to the text network, and to the fast scorer's grade."""
+    """Whether it only teaches order, to the text networks and the decision layers."""
 
     @property
     def is_everyday(self) -> bool:
@@ -56,18 +54,31 @@ class Stage:
 
 
 @dataclass(frozen=True, slots=True)
+class SentenceEncoder:
+    """What a text network reads its sentences with."""
+
+    name: str
+    revision: str
+    pooling: list[Pooling]
+    """The three rows of a sentence's vector."""
+    most_sentences: int = 14
+    """How many of each training text's sentences it encodes."""
+
+    @property
+    def backbone(self) -> Backbone:
+        return Backbone(self.name, self.revision)
+
+
+@dataclass(frozen=True, slots=True)
 class Recipe:
     sources: list[Source]
     stages: list[Stage]
-    sentence_encoder: Backbone
-    sentence_pooling: list[Pooling]
-    """The three rows of a sentence's vector."""
-    fast_encoder: Backbone
-    fast_pooling: list[Pooling]
+    sentence_encoder: SentenceEncoder
+    fast_encoder: SentenceEncoder
     reader: Backbone
     ranks: list[int]
     """The adapter's rank in each layer of the reader that is used."""
-    text_network_steps: int = 5500
+    text_network_steps: int = 20_000
     decision_steps: int = 300
     calibration_texts: int = 1300
     seed: int = 1
@@ -87,8 +98,8 @@ class Recipe:
                 recipe,
                 sources=[Source(**each) for each in stored["sources"]],
                 stages=[Stage(**each) for each in stored["stages"]],
-                sentence_encoder=Backbone(**stored["sentence_encoder"]),
-                fast_encoder=Backbone(**stored["fast_encoder"]),
+                sentence_encoder=SentenceEncoder(**stored["sentence_encoder"]),
+                fast_encoder=SentenceEncoder(**stored["fast_encoder"]),
                 reader=Backbone(**stored["reader"]),
             )
         except (ValueError, KeyError, TypeError) as error:

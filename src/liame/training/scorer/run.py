@@ -10,12 +10,10 @@ import numpy as np
 from liame.concurrency import available_cores
 from liame.encoders.hardware import choose_device
 from liame.encoders.layers import Floats
-from liame.encoders.pooling import Pooling
 from liame.errors import LiameError
 from liame.files import read_description
-from liame.modelstore.downloads import Backbone
 from liame.modelstore.folder import FAST, Description, ModelFolder
-from liame.scoring.contextual.networks import Networks, sentence_encoder
+from liame.scoring.contextual.networks import Networks
 from liame.training.run_folder import FORMAT_VERSION, RUN_FILE, RunFolder
 from liame.training.scorer.calibration_set import (
     Case,
@@ -29,7 +27,7 @@ from liame.training.scorer.corpus import load_corpora
 from liame.training.scorer.fit_decision import fit_decision
 from liame.training.scorer.fit_reader import fit_reader
 from liame.training.scorer.fit_text_network import fit_text_network
-from liame.training.scorer.recipe import Recipe
+from liame.training.scorer.recipe import Recipe, SentenceEncoder
 
 log = logging.getLogger(__name__)
 
@@ -46,18 +44,17 @@ def train_scorer(data: Path, recipe: Recipe, run: RunFolder, device: str) -> Non
     log.info("Training the close reader.")
     reader = fit_reader(recipe, training, hardware, run.path)
     cases = list(calibration_cases(validation, recipe.calibration_texts, recipe.seed))
-    reordered = list(reordered_cases(validation, recipe.seed))
     teacher = None
-    for folder, backbone, pooling, weights, more in (
-        (run.path, recipe.sentence_encoder, recipe.sentence_pooling, reader, []),
-        (run.path / FAST, recipe.fast_encoder, recipe.fast_pooling, {}, reordered),
+    for folder, encoder, weights, shuffles in (
+        (run.path, recipe.sentence_encoder, reader, 1),
+        (run.path / FAST, recipe.fast_encoder, {}, 3),
     ):
         log.info("Training the text network of %s.", folder)
-        encoder = sentence_encoder(backbone, pooling, available_cores())
         weights = weights | fit_text_network(recipe, training, encoder, folder)
         log.info("Calibrating it, quantised, on validation texts.")
-        description = describe(recipe, backbone, pooling, weights)
-        model, teacher = calibrate(folder, description, weights, cases + more, recipe, teacher)
+        description = describe(recipe, encoder, weights)
+        own = [*cases, *reordered_cases(validation, recipe.seed, shuffles)]
+        model, teacher = calibrate(folder, description, weights, own, recipe, teacher)
         write_scorer_card(model, recipe, training, teacher)
 
 
@@ -72,18 +69,18 @@ def start_run(run: RunFolder, recipe: Recipe) -> None:
 
 
 def describe(
-    recipe: Recipe, backbone: Backbone, pooling: list[Pooling], weights: Mapping[str, Floats]
+    recipe: Recipe, encoder: SentenceEncoder, weights: Mapping[str, Floats]
 ) -> Description:
     has_reader = any(name.startswith("adapter.") for name in weights)
     reader = {"reader": asdict(recipe.reader) | {"layers": len(recipe.ranks)}} if has_reader else {}
     return Description(
         task="scorer",
         architecture="contextual",
-        backbone=backbone.name,
-        revision=backbone.revision,
+        backbone=encoder.name,
+        revision=encoder.revision,
         weights="lora" if has_reader else "heads",
         runtime="onnx",
-        settings={"pooling": pooling, **reader},
+        settings={"pooling": encoder.pooling, **reader},
     )
 
 
