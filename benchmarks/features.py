@@ -109,7 +109,7 @@ def corpus():
     """Whole processes, on twelve shards or in requests of 20 texts."""
     for model in MODELS:
         folder = SCRATCH / f"shards-{Path(model).name}"
-        texts = inputs.posts(DATA, 2400 if model == "fast" else 360)
+        texts = inputs.posts(DATA, 2400 if model == "fast" else 1200)
         for number in range(12):
             inputs.save_table(folder / f"{number}.jsonl", texts[number::12])
         score = partial(cost, *LIAME, "score", folder, "--model", model)
