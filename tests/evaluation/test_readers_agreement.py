@@ -11,6 +11,7 @@ from liame.evaluation.correlations import spearman, spearman_without_length, wit
 from liame.evaluation.raters import by_judge
 from liame.llm.chat import Reply
 from liame.text.document import Document
+from liame.training.scorer.corpus import read_rows
 from samples import (
     BROKEN,
     EN,
@@ -93,9 +94,14 @@ def test_a_sentence_is_marked_by_a_strict_majority(cli, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def kinds(process, spacy_pipelines):
-    stories = ROOT / "docs" / "stories.jsonl"
-    done = process("evaluate", stories, "--task", "kinds", "--format", "json")
+def kinds(process, spacy_pipelines, tmp_path_factory):
+    """Few moves are named a `transition`, so a precision needs more texts than the 20 stories."""
+    stories = read_jsonl((ROOT / "docs" / "stories.jsonl").read_text("utf-8"))
+    written = read_rows(ROOT / "experiments" / "data" / "whole_test.jsonl.gz")
+    sound = [row for row in written if (row["kind"], row["lang"]) == ("ok", "en")]
+    rows = [{"text": row["text"]} for row in stories + sound[:60]]
+    path = write_jsonl(tmp_path_factory.mktemp("kinds") / "sound.jsonl", rows)
+    done = process("evaluate", path, "--task", "kinds", "--format", "json")
     return {row["kind"]: row for row in table(done, "kinds") if row["texts"] == "all"}
 
 
