@@ -58,9 +58,9 @@ class SentenceEncoder:
     """What a text network reads its sentences with."""
 
     name: str
-    revision: str
     pooling: list[Pooling]
     """The three rows of a sentence's vector."""
+    revision: str | None = None
     most_sentences: int = 14
     """How many of each training text's sentences it encodes."""
 
