@@ -19,7 +19,7 @@ from liame.scoring.contextual.run_ons import possible_cuts
 from liame.text.document import Document
 from liame.text.prose import read_prose
 from liame.training.scorer import trials
-from liame.training.scorer.corpus import Corpus, Passage, rows_of
+from liame.training.scorer.corpus import Corpus, Passage, extract, rows_of
 from liame.training.scorer.examples import crossed_texts
 from liame.training.scorer.tasks import Tasks
 from liame.training.scorer.trials import Trial
@@ -110,7 +110,7 @@ def _opening_and_extract(passage: Passage, random: Random) -> Iterator[list[str]
     count = random.randint(3, 9)
     yield [first, *rest[:count]]
     if len(rest) >= 1.5 * count:
-        yield [first, *sorted(random.sample(rest, count), key=rest.index)]
+        yield extract([first, *rest], count, random)
 
 
 def _long_cases(corpora: list[Corpus]) -> Iterator[Case]:

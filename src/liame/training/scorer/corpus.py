@@ -87,6 +87,11 @@ def rows_of(corpora: list[Corpus], form: Form) -> list[Row]:
     return [row for corpus in corpora if corpus.source.form == form for row in corpus.rows]
 
 
+def extract(entries: Sequence[Entry], later: int, random: Random) -> list[Entry]:
+    """A text's first sentence and so many `later` ones, in order, as a summary might take them."""
+    return [entries[at] for at in (0, *sorted(random.sample(range(1, len(entries)), later)))]
+
+
 def read_rows(file: Path) -> Iterator[Row]:
     with gzip.open(file) as lines:
         yield from map(json.loads, lines)

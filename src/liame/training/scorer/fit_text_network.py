@@ -30,7 +30,7 @@ from liame.scoring.contextual.vectors import (
     with_subjects,
 )
 from liame.training.loop import optimise
-from liame.training.scorer.corpus import Corpus, Passage
+from liame.training.scorer.corpus import Corpus, Passage, extract
 from liame.training.scorer.fit_subjects import fit_subjects
 from liame.training.scorer.recipe import Recipe, SentenceEncoder
 from liame.training.trainable import TrainableLayers
@@ -112,7 +112,8 @@ class _Pool:
     def draw(self, random: Random) -> tuple[list[Unit], bool]:
         """Units in the order written, and whether the last was replaced by another text's."""
         if random.random() < _EXTRACT_SHARE:
-            return self._extract(random), False
+            [texts] = random.choices(self.texts, self._weights)
+            return extract(random.choice(texts).units, self._size - 1, random), False
         texts, far = random.choices(self.texts, self._weights, k=2)
         text, other = random.choice(texts), random.choice(texts if random.random() < 0.7 else far)
         is_foreign = (
@@ -123,13 +124,6 @@ class _Pool:
         start = 0 if random.random() < _OPENING_SHARE else random.randint(0, len(text.units) - size)
         units = text.units[start : start + size]
         return [*units, random.choice(other.units)] if has_stray else units, has_stray
-
-    def _extract(self, random: Random) -> list[Unit]:
-        """A text's first unit and some later ones, as a summary might take them."""
-        [texts] = random.choices(self.texts, self._weights)
-        units = random.choice(texts).units
-        later = random.sample(range(1, len(units)), self._size - 1)
-        return [units[at] for at in (0, *sorted(later))]
 
 
 def _loss(relations: Relations, has_stray: Tensor) -> Tensor:
